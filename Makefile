@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test demo bench install schema
+.PHONY: test quick demo bench install schema golden
 
 test: install
 	$(BIN)/ruff check .
@@ -17,6 +17,9 @@ demo: install
 # PARTS=vault runs one part only.
 bench: install .venv-rivals/.installed
 	RIVALS_BIN="$(CURDIR)/.venv-rivals/bin" PYTHONPATH=tests $(BIN)/python -m benchmarks.run $(PARTS)
+
+golden: install
+	RECORD_GOLDEN=1 $(BIN)/pytest -q -k test_the_output_is_as_recorded
 
 schema: install
 	$(BIN)/python -c 'import json; from context_hooks.config.keys import schema; print(json.dumps(schema(), indent=2))' > docs/config.schema.json
