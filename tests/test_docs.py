@@ -11,10 +11,10 @@ import pytest
 from ruamel.yaml import YAML
 
 from context_hooks.agents import PROFILES
-from context_hooks.cache import Cache
-from context_hooks.commands import main
+from context_hooks.base.cache import Cache
+from context_hooks.base.findings import RULES
+from context_hooks.cli.commands import main
 from context_hooks.config import keys
-from context_hooks.findings import RULES
 from scratch import HOOKS
 from stories import ROOT, TODAY
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from context_hooks.base.errors import InputError
 from context_hooks.clauses.finished import Sorter
-from context_hooks.commands import main
+from context_hooks.cli.commands import main
 from context_hooks.edits import write
-from context_hooks.errors import InputError
 from context_hooks.markdown.document import Document
 from context_hooks.snapshot.paths import Names
 from scratch import Repo, bulk

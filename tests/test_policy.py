@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from context_hooks.sizes import parse_size
+from context_hooks.base.sizes import parse_size
 from scratch import CASES, OVERDUE, bulk, entries, tracker
 
 MONITOR = "announcement-date-monitor"

@@ -10,11 +10,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import extremes
-from context_hooks.cache import Cache
-from context_hooks.commands import main
+from context_hooks.base.cache import Cache
+from context_hooks.base.errors import MAX_FILE_BYTES, InputError
+from context_hooks.base.text import split_lines
+from context_hooks.cli.commands import main
 from context_hooks.config import keys
-from context_hooks.errors import MAX_FILE_BYTES, InputError
-from context_hooks.text import split_lines
 from scratch import BIN, CASES, HOOKS, OVERDUE, Repo, bulk, entries, tracker
 
 

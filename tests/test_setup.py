@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from context_hooks import yaml_text
+from context_hooks.base import yaml_nodes
 from scratch import HOOKS, OVERDUE, bulk, entries
 
 INIT = ("init", "--repo", "https://example.org/context-hooks", "--rev", "1234567")
@@ -32,7 +32,7 @@ def test_init_adds_the_hooks_and_keeps_every_comment(repo, before):
     )
     assert "claude-code (Claude Code" in repo.cli(*INIT)
     after = repo.read(".pre-commit-config.yaml")
-    added = yaml_text.load(after.removeprefix("\ufeff")).plain()["repos"][-1]
+    added = yaml_nodes.load(after.removeprefix("\ufeff")).plain()["repos"][-1]
     assert added == {
         "repo": INIT[2],
         "rev": "1234567",

@@ -1,3 +1,3 @@
-from context_hooks.commands import main
+from context_hooks.cli.commands import main
 
 main(prog_name="context-hooks")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from context_hooks.findings import Finding
-from context_hooks.sizes import Gauge
-from context_hooks.text import Source, Span, utf8_size
+from context_hooks.base.findings import Finding
+from context_hooks.base.sizes import Gauge
+from context_hooks.base.text import Source, Span, utf8_size
 
 CUSTOM = "custom"
 """The agent of a set that the user lists."""

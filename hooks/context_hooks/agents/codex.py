@@ -5,10 +5,10 @@ from typing import Any
 
 from context_hooks.agents.boot_set import Cut, Listed, lost_between
 from context_hooks.agents.loader import Loader, Signs, dig, strings, whole_number
+from context_hooks.base.sizes import Gauge
+from context_hooks.base.text import utf8_size
 from context_hooks.markdown import front_matter
-from context_hooks.sizes import Gauge
 from context_hooks.snapshot.paths import child, down_to, parent
-from context_hooks.text import utf8_size
 
 NAME = "codex"
 CLIENT = "Codex 0.177.3"

@@ -2,8 +2,8 @@
 
 from context_hooks.agents import imports
 from context_hooks.agents.loader import Loader, Signs, strings
-from context_hooks.errors import MAX_NESTING
-from context_hooks.findings import Finding
+from context_hooks.base.errors import MAX_NESTING
+from context_hooks.base.findings import Finding
 from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child
 

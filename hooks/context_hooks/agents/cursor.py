@@ -2,7 +2,7 @@
 
 from context_hooks.agents.boot_set import Listed
 from context_hooks.agents.loader import Loader, Signs
-from context_hooks.findings import Finding
+from context_hooks.base.findings import Finding
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
 

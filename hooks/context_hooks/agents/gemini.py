@@ -2,7 +2,7 @@
 
 from context_hooks.agents import imports
 from context_hooks.agents.loader import Loader, Signs, dig, strings
-from context_hooks.errors import MAX_NESTING
+from context_hooks.base.errors import MAX_NESTING
 from context_hooks.snapshot.paths import child, down_to
 
 NAME = "gemini"

@@ -2,10 +2,10 @@
 
 from context_hooks.agents.boot_set import Cut, lost_between
 from context_hooks.agents.loader import Loader, Signs, dig, whole_number
-from context_hooks.sizes import Gauge, show_limit
+from context_hooks.base.sizes import Gauge, show_limit
+from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
 from context_hooks.snapshot.disk import LINK
 from context_hooks.snapshot.paths import child, down_to
-from context_hooks.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
 
 NAME = "openclaw"
 CLIENT = "OpenClaw 2026.9.6"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from context_hooks.clauses.entries import is_title
-from context_hooks.clauses.signs import Wording
+from context_hooks.base.text import Span
+from context_hooks.clauses.evidence import Wording
+from context_hooks.clauses.memory_sections import is_title
 from context_hooks.clauses.split import parts_of
 from context_hooks.dates.days import days_in
 from context_hooks.dates.grammar import Grammar
@@ -14,7 +15,6 @@ from context_hooks.languages import Vocabulary
 from context_hooks.languages.lexicon import Hit, Lexicon, is_cjk, normal
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
-from context_hooks.text import Span
 
 KEEP = r"<!--\s*context-hooks\s*:\s*keep\b"
 _LONGEST_ENTRY = 20_000

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from context_hooks.base.text import Span
 from context_hooks.clauses.similarity import Space, repeats
 from context_hooks.clauses.split import Clause, clauses
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
-from context_hooks.text import Span
 
 _NEIGHBOURS = 6
 _LARGEST = 5

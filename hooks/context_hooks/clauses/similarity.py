@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import TypeVar
 
+from context_hooks.base.text import fold_case
 from context_hooks.markdown import inline
-from context_hooks.text import fold_case
 
 Vector = dict[str, float]
 _Key = TypeVar("_Key")

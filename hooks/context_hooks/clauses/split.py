@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from context_hooks.base.text import Span, fold_case
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
 from context_hooks.markdown.parser import Block
-from context_hooks.text import Span, fold_case
 
 DAY = (
     r"(?<!\d)(?:(?:20)?\d\d ?[-./年년] ?\d\d? ?[-./] ?\d|\d\d? ?[月월] ?\d|\d\d?/\d\d?(?!\d))"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from context_hooks.clauses.signs import LONGEST_CLAUSE, readable
+from context_hooks.clauses.evidence import LONGEST_CLAUSE, readable
 from context_hooks.dates.days import Day, days_in
 from context_hooks.dates.grammar import Grammar
 from context_hooks.languages import Groups

@@ -2,12 +2,12 @@
 
 import os
 
-from context_hooks.cache import Cache
+from context_hooks.base.cache import Cache
+from context_hooks.base.errors import InputError
+from context_hooks.base.text import Source, decode
 from context_hooks.config import FILE_NAME, Config
-from context_hooks.errors import InputError
 from context_hooks.snapshot import Snapshot
 from context_hooks.snapshot.paths import is_outside
-from context_hooks.text import Source, decode
 
 
 def own_file(files: Snapshot, path: str) -> Source | None:

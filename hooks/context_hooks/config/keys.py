@@ -2,11 +2,15 @@
 
 from typing import Any
 
-from context_hooks import yaml_text
 from context_hooks.agents import PROFILES
-from context_hooks.cache import Cache
+from context_hooks.base import yaml_nodes
+from context_hooks.base.cache import Cache
+from context_hooks.base.errors import InputError
+from context_hooks.base.findings import ERROR, OFF, RULES, WARNING
+from context_hooks.base.text import BOM
+from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.config import Config, Scenario, Selection
-from context_hooks.config.shapes import (
+from context_hooks.config.validators import (
     FLAG,
     PERCENT,
     SIZE,
@@ -19,12 +23,8 @@ from context_hooks.config.shapes import (
     number,
     record,
 )
-from context_hooks.errors import InputError
-from context_hooks.findings import ERROR, OFF, RULES, WARNING
 from context_hooks.markdown import front_matter
-from context_hooks.text import BOM
 from context_hooks.tokens import ENCODINGS
-from context_hooks.yaml_text import YamlError
 
 _SELECTION = {
     "files": many(TERM).about("Paths or globs that replace detection."),
@@ -89,8 +89,8 @@ def schema() -> dict[str, Any]:
 def read_config(path: str, text: str, store: Cache) -> Config:
     """The parsed YAML is remembered, since importing the parser would be a fifth of a hook's time."""
     try:
-        stored = store.shelf("config").memo(text, lambda: yaml_text.load(text.removeprefix(BOM)))
-        values = ROOT.read(yaml_text.restore(stored), "")
+        stored = store.shelf("config").memo(text, lambda: yaml_nodes.load(text.removeprefix(BOM)))
+        values = ROOT.read(yaml_nodes.restore(stored), "")
     except YamlError as error:
         raise InputError(f"{path}:{error.line}: {error}") from None
     for part in ("boot", "rules", "announcements"):

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from context_hooks.base.text import fold_case
 from context_hooks.dates.grammar import ORDERS, Grammar, Mention, Moment, Reading
 from context_hooks.languages.lexicon import is_cjk
-from context_hooks.text import fold_case
 
 EXACT, VAGUE, AMBIGUOUS, IMPOSSIBLE, OPEN, NONE = "exact", "vague", "ambiguous", "impossible", "open", "none"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from context_hooks.base.text import BOM, Span
 from context_hooks.markdown.document import Document
-from context_hooks.text import BOM, Span
 
 
 def newline(text: str) -> str:

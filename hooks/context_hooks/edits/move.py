@@ -9,7 +9,7 @@ from context_hooks.edits import lines, references
 from context_hooks.edits.write import Edit
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import Document, Section
-from context_hooks.project import Project
+from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import parent
 
 

@@ -7,19 +7,19 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from context_hooks import guarded
-from context_hooks.budget import gauge
-from context_hooks.cache import digest
+from context_hooks.base.cache import digest
+from context_hooks.base.errors import InputError
+from context_hooks.base.sizes import Gauge, Size
+from context_hooks.base.text import BOM
 from context_hooks.clauses.finished import KEEP, Entry, Sorter
 from context_hooks.edits import lines, references
 from context_hooks.edits.write import Edit
-from context_hooks.errors import InputError
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
-from context_hooks.project import Project
-from context_hooks.sizes import Gauge, Size
+from context_hooks.project import guarded_files
+from context_hooks.project.budgets import gauge
+from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import parent
-from context_hooks.text import BOM
 
 
 class Prune(NamedTuple):
@@ -31,7 +31,7 @@ class Prune(NamedTuple):
 
 
 def archive_of(path: str) -> str:
-    return re.sub(r"\.\w+$", "", path) + guarded.ARCHIVE_ENDING
+    return re.sub(r"\.\w+$", "", path) + guarded_files.ARCHIVE_ENDING
 
 
 def excess(project: Project, path: str, text: str, target: Size | None) -> list[Gauge]:
@@ -39,7 +39,7 @@ def excess(project: Project, path: str, text: str, target: Size | None) -> list[
     if target:
         gauges = [gauge(project, target, [text])]
     else:
-        caps = guarded.caps_of(project.seeing(project.snapshot.drafted({path: text})))
+        caps = guarded_files.caps_of(project.seeing(project.snapshot.drafted({path: text})))
         limits = (each for cap in caps if cap.path == path for each in cap.cut.gauges)
         share = project.config.warn_at
         gauges = [each._replace(limit=math.ceil(each.limit * share / 100) - 1) for each in limits]

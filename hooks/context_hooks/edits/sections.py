@@ -1,10 +1,10 @@
 """Finds the section that a user names."""
 
-from context_hooks.config.shapes import nearest
-from context_hooks.errors import InputError
+from context_hooks.base.errors import InputError
+from context_hooks.base.text import fold_case, printable, some
+from context_hooks.config.validators import nearest
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
-from context_hooks.text import fold_case, printable, some
 
 
 def named(document: Document, heading: str) -> list[Section]:

@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from context_hooks.errors import InputError
+from context_hooks.base.errors import InputError
+from context_hooks.base.text import decode
 from context_hooks.snapshot import disk
 from context_hooks.snapshot.paths import Names
-from context_hooks.text import decode
 
 
 class Edit(NamedTuple):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from context_hooks.errors import InputError
+from context_hooks.base.errors import InputError
 
 Groups = dict[str, list[str]]
 """Phrases by what they mean."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import filterfalse
 from typing import NamedTuple
 
-from context_hooks.text import fold_case
+from context_hooks.base.text import fold_case
 
 # Marks of Indic and Thai scripts are no \w. Ranges are spelled out by what they leave, which compiles fast.
 _TOKEN = re.compile(r"[0-9]+|(?:(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]")

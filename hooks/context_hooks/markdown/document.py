@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from context_hooks.base.text import BOM, Span, split_lines, utf8_size
 from context_hooks.markdown import front_matter, inline, parser
 from context_hooks.markdown.parser import Block, Link
-from context_hooks.text import BOM, Span, split_lines, utf8_size
 
 
 class Section(NamedTuple):

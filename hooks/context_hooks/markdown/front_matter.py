@@ -3,9 +3,9 @@
 import json
 import re
 
-from context_hooks import yaml_text
-from context_hooks.text import BOM
-from context_hooks.yaml_text import Node, YamlError
+from context_hooks.base import yaml_nodes
+from context_hooks.base.text import BOM
+from context_hooks.base.yaml_nodes import Node, YamlError
 
 FIELD = r"([^\s:#\-\[{\"'][^:]*):(?:\s+(.*))?$"
 _NEEDS_YAML = r"""^[\[\]{}"'|>&*!%@`#,?-]|: |\s#|:$"""
@@ -27,20 +27,20 @@ def parse(text: str) -> dict[str, Node]:
     lines = ["", *(line.rstrip() for line in lines[1 : max(length(lines) - 1, 0)])]
     fields = {n: re.match(FIELD, line) for n, line in enumerate(lines, 1) if line}
     simple = {
-        found[1]: Node(yaml_text.scalar(found[2] or ""), number)
+        found[1]: Node(yaml_nodes.scalar(found[2] or ""), number)
         for number, found in fields.items()
         if found and not re.search(_NEEDS_YAML, found[2] or "")
     }
     if len(simple) == len(fields):
         return simple
     try:
-        value = yaml_text.load("\n".join(lines)).value
+        value = yaml_nodes.load("\n".join(lines)).value
     except YamlError:
         # Claude Code quotes top-level values and tries again, so `paths: **/*.ts` works.
         for number, found in fields.items():
             if found and found[2] and found[2][0] not in "\"'|>" and found[1] not in simple:
                 lines[number - 1] = f"{found[1]}: {json.dumps(found[2], ensure_ascii=False)}"
-        value = yaml_text.load("\n".join(lines)).value
+        value = yaml_nodes.load("\n".join(lines)).value
     return value if isinstance(value, dict) else {}
 
 

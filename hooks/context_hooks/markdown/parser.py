@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from context_hooks.errors import MAX_NESTING
+from context_hooks.base.errors import MAX_NESTING
 
 _BLOCKS = {
     "Heading": "heading",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from context_hooks.findings import Result
+from context_hooks.base.findings import Result
 from context_hooks.output import console
 
 
@@ -20,6 +20,6 @@ def render(style: str, results: Sequence[Result], strict: bool) -> None:
 
         console.send(sarif.log(results, strict))
     else:
-        from context_hooks.output import data
+        from context_hooks.output import json_format
 
-        console.send(data.results(results))
+        console.send(json_format.results(results))

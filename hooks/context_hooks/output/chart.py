@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from context_hooks.history import Point
+from context_hooks.base.sizes import show, show_limit
+from context_hooks.base.text import clip, count
 from context_hooks.output.layout import columns
-from context_hooks.sizes import show, show_limit
-from context_hooks.text import clip, count
+from context_hooks.reports.history import Point
 
 SHALLOW = "This is a shallow clone, so earlier history is missing; `git fetch --unshallow` brings it."
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO, TypeVar
 
-from context_hooks.text import printable
+from context_hooks.base.text import printable
 
 _T = TypeVar("_T")
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[33m"}

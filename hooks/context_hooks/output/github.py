@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from context_hooks.findings import ERROR, Finding, Result
+from context_hooks.base.findings import ERROR, Finding, Result
+from context_hooks.base.text import printable
 from context_hooks.output import console
-from context_hooks.text import printable
 
 
 def annotate(results: Sequence[Result], strict: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width, normalize
 
-from context_hooks.text import printable
+from context_hooks.base.text import printable
 
 
 def width(text: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from context_hooks.text import printable
+from context_hooks.base.text import printable
 
 
 class Markup(str):

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from context_hooks.findings import ERROR, WARNING, Finding, Result
+from context_hooks.base.findings import ERROR, WARNING, Finding, Result
+from context_hooks.base.sizes import Gauge, show, show_limit, show_tokens
+from context_hooks.base.text import count, some
 from context_hooks.output.layout import bar, columns
-from context_hooks.sizes import Gauge, show, show_limit, show_tokens
-from context_hooks.text import count, some
 
 if TYPE_CHECKING:
-    from context_hooks.budget import Weighed
+    from context_hooks.project.budgets import Weighed
     from context_hooks.trackers.verdicts import Item
 
 Row = tuple[str, int, int, str]

@@ -2,7 +2,7 @@
 
 import os
 
-from context_hooks.errors import InputError
+from context_hooks.base.errors import InputError
 from context_hooks.snapshot import disk
 from context_hooks.snapshot.git import GONE, Git
 from context_hooks.snapshot.paths import Names, child, down_to, is_outside

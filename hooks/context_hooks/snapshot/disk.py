@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 
-from context_hooks.errors import MAX_FILE_BYTES
+from context_hooks.base.errors import MAX_FILE_BYTES
 
 FILE, LINK, FOLDER, SUBMODULE = "file", "link", "folder", "submodule"
 _NEVER_SEARCHED = (".git", "node_modules", ".venv", "__pycache__")

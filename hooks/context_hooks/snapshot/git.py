@@ -13,7 +13,7 @@ from datetime import date
 from functools import cached_property
 from typing import IO, NamedTuple
 
-from context_hooks.errors import MAX_FILE_BYTES, InputError
+from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 
 Entries = dict[str, str]
 """Paths with their "mode id"."""

@@ -9,14 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from unicodedata import normalize
 
-from context_hooks import globs
-from context_hooks.errors import MAX_FILE_BYTES
-from context_hooks.sizes import show, show_limit
-from context_hooks.snapshot import disk
+from context_hooks.base.errors import MAX_FILE_BYTES
+from context_hooks.base.sizes import show, show_limit
+from context_hooks.base.text import Source, decode
+from context_hooks.snapshot import disk, globs
 from context_hooks.snapshot.disk import FILE, FOLDER, LINK, SUBMODULE
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
 from context_hooks.snapshot.paths import Names, child, down_to, is_outside, parent
-from context_hooks.text import Source, decode
 
 DISK = "disk"
 """The entry of a file that is read from disk as it is."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from context_hooks.cache import Cache, digest
+from context_hooks.base.cache import Cache, digest
 from context_hooks.tokens import vocabulary
 from context_hooks.tokens.estimate import estimate
 from context_hooks.tokens.vocabulary import ENCODINGS

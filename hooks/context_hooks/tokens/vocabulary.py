@@ -7,8 +7,8 @@ import os
 import time
 from typing import TYPE_CHECKING
 
-from context_hooks import cache
-from context_hooks.errors import MAX_FILE_BYTES, InputError
+from context_hooks.base import cache
+from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 
 if TYPE_CHECKING:
     from tiktoken import Encoding

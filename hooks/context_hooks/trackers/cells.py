@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from context_hooks.trackers.evidence import Proof
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
-from context_hooks.trackers.proof import Proof
 from context_hooks.trackers.records import Field, Record
 from context_hooks.trackers.statuses import DECIDED
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from context_hooks.text import Span
+from context_hooks.base.text import Span
 
 TABLE, LIST, FIELDS = "table", "list", "fields"
 LONGEST_HEADING, LONGEST_CELL = 300, 1000

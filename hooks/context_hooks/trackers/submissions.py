@@ -10,12 +10,12 @@ from typing import NamedTuple
 from context_hooks.dates import periods
 from context_hooks.languages.lexicon import is_cjk, normal
 from context_hooks.markdown.document import Document
-from context_hooks.trackers import forms
+from context_hooks.trackers import tables
 from context_hooks.trackers.cells import Cells
+from context_hooks.trackers.evidence import Proof, prove
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
-from context_hooks.trackers.proof import Proof, prove
 from context_hooks.trackers.records import FIELDS, LIST, TABLE, Group, Submission
-from context_hooks.trackers.standing import ODD, Standing
+from context_hooks.trackers.row_state import ODD, Standing
 from context_hooks.trackers.statuses import DECIDED, SENT, WAITING
 from context_hooks.trackers.words import Words
 
@@ -39,7 +39,7 @@ def find(path: str, text: str, words: Words, configured: bool) -> Found:
             trackers.append(reader.proof.is_tracker(state for state, _ in states))
             read.extend(states)
 
-    likely, rest = forms.groups(Document(text), words)
+    likely, rest = tables.groups(Document(text), words)
     take(likely)
     if configured or any(state == SENT for state, _ in read):
         take(rest)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from context_hooks.base.text import clip
 from context_hooks.dates import periods
 from context_hooks.dates.grammar import Grammar
 from context_hooks.dates.periods import AMBIGUOUS, EXACT, IMPOSSIBLE, NONE, OPEN, VAGUE, Clues, Period
-from context_hooks.text import clip
 from context_hooks.trackers.records import Submission
 
 DUE, SOON, BLIND, WAITING = "due", "soon", "blind", "waiting"

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
+from context_hooks.base.text import fold_case
 from context_hooks.dates.grammar import Grammar, Mention
 from context_hooks.languages import Vocabulary
 from context_hooks.languages.lexicon import Lexicon, Sieve, is_cjk, normal
-from context_hooks.text import fold_case
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES, Headers
 from context_hooks.trackers.records import LONGEST_CELL, PARTS
 from context_hooks.trackers.statuses import DECIDED, SENT, WAITING, Statuses

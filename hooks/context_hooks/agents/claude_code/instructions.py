@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from context_hooks import globs
 from context_hooks.agents import imports
 from context_hooks.agents.boot_set import Cut
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, strings
-from context_hooks.findings import Finding
+from context_hooks.base.findings import Finding
+from context_hooks.base.sizes import Gauge, show_limit
+from context_hooks.base.text import Source, split_lines, utf8_size
+from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.markdown import front_matter
-from context_hooks.sizes import Gauge, show_limit
+from context_hooks.snapshot import globs
 from context_hooks.snapshot.paths import is_outside, is_within, parent
-from context_hooks.text import Source, split_lines, utf8_size
-from context_hooks.yaml_text import YamlError
 
 _OTHER_TOOLS_KEYS = ("globs", "glob", "applyto", "paths", "path")
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from context_hooks.agents.boot_set import Listed
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, strings
+from context_hooks.base.text import clip, utf16_size
 from context_hooks.markdown import front_matter
-from context_hooks.text import clip, utf16_size
 
 _FIRST_LINE_CHARS = 100
 

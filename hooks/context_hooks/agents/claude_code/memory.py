@@ -8,8 +8,8 @@ from context_hooks.agents.boot_set import Cut, lost_between
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.claude_code.syntax import Stripped
 from context_hooks.agents.loader import Loader
-from context_hooks.sizes import Gauge
-from context_hooks.text import utf16_size, utf16_slice
+from context_hooks.base.sizes import Gauge
+from context_hooks.base.text import utf16_size, utf16_slice
 
 VIA = "auto-memory"
 SUBAGENT_FOLDERS = (".claude/agent-memory/", ".claude/agent-memory-local/")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from context_hooks.base.text import BOM, JS_SPACE
 from context_hooks.markdown import inline, parser
-from context_hooks.text import BOM, JS_SPACE
 
 _IMPORT = r"(?:^|(?<=\s)|(?P<opener>(?<=[(\"'])))@(?P<target>(?:[^\s\\]|\\ ){1,1024}+)(?![^\s\\])"
 _TEXT_KINDS = (

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, text, sizes, findings, the cache and YAML nodes."""

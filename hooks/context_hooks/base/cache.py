@@ -1,0 +1,110 @@
+"""A disposable memory between runs. Whatever is wrong with it, the cost is time and never a verdict."""
+
+import contextlib
+import json
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+from context_hooks import __version__
+
+_SPARE_ENTRIES = 200
+
+
+def user_folder() -> str:
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(base, "context-hooks")
+
+
+def digest(*texts: str) -> str:
+    import hashlib
+
+    return hashlib.sha256("\0".join(texts).encode("utf-8", "replace")).hexdigest()[:32]
+
+
+def store(path: str, data: bytes) -> bool:
+    """Replace a cache file in one step, so that a reader never sees half of it."""
+    draft = f"{path}.{os.getpid()}"
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(draft, "wb") as file:
+            file.write(data)
+        os.replace(draft, path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.remove(draft)
+        return False
+    return True
+
+
+def _change_times(folder: str) -> Iterator[int]:
+    for entry in list(os.scandir(folder)):
+        if entry.is_file():
+            yield entry.stat().st_mtime_ns
+        elif entry.name != "__pycache__":
+            yield from _change_times(entry.path)
+
+
+@cache
+def _build() -> str:
+    """Tells installs apart. Users pin commits, and many commits share one version number."""
+    return f"{__version__} {sum(_change_times(os.path.dirname(os.path.dirname(__file__))))}"
+
+
+class Shelf:
+    """JSON values by key, in one file. The file's checksum covers the build and the settings too."""
+
+    def __init__(self, path: str, settings: str) -> None:
+        self._path = path
+        self._seed = zlib.crc32(f"{_build()} {settings}".encode("utf-8", "replace"))
+        self._values = self._load()
+        self._used: set[str] = set()
+        self._changed = False
+
+    def _load(self) -> dict[str, Any]:
+        with contextlib.suppress(OSError, ValueError), open(self._path, "rb") as file:
+            checksum, body = file.readline(), file.read()
+            if int(checksum) == zlib.crc32(body, self._seed):
+                return dict(json.loads(body))
+        return {}
+
+    def get(self, key: str) -> Any:
+        self._used.add(key)
+        return self._values.get(key)
+
+    def put(self, key: str, value: object) -> None:
+        self._used.add(key)
+        self._values[key] = value
+        self._changed = True
+
+    def memo(self, key: str, compute: Callable[[], object]) -> Any:
+        """The remembered value, or else the computed one. A tuple may come back as a list."""
+        if self.get(key) is None:
+            self.put(key, compute())
+        return self._values[key]
+
+    def save(self) -> None:
+        if not self._changed:
+            return
+        stale = [key for key in self._values if key not in self._used]
+        for key in stale[: max(0, len(stale) - len(self._used) - _SPARE_ENTRIES)]:
+            del self._values[key]
+        body = json.dumps(self._values, separators=(",", ":")).encode()
+        store(self._path, b"%d\n%b" % (zlib.crc32(body, self._seed), body))
+
+
+class Cache:
+    def __init__(self, git_folder: str | None) -> None:
+        self._folder = os.path.join(git_folder, "context-hooks") if git_folder else user_folder()
+        self._shelves: dict[tuple[str, str], Shelf] = {}
+
+    def shelf(self, name: str, settings: str = "") -> Shelf:
+        if (name, settings) not in self._shelves:
+            self._shelves[name, settings] = Shelf(os.path.join(self._folder, name), settings)
+        return self._shelves[name, settings]
+
+    def save(self) -> None:
+        for shelf in self._shelves.values():
+            shelf.save()

@@ -1,0 +1,108 @@
+"""Plain text: how it is decoded, split, counted and made safe to show."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from context_hooks.base.errors import InputError
+
+Span = tuple[int, int]
+"""A first and a last line, 1-based and inclusive."""
+
+BOM = "\ufeff"
+JS_SPACE = " \t\n\v\f\r\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+"""What JavaScript's trim() removes. Most agents are written in it, and Python's strip() differs."""
+
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Source(NamedTuple):
+    """A file's text, with its BOM and line ends. With a `problem`, the text is a best effort."""
+
+    path: str
+    text: str
+    problem: str = ""
+    unread: int = 0
+    """The size of a file whose bytes were not read, because they are too many or not here."""
+    encoding: str = "utf-8"
+
+    def checked(self) -> str:
+        """The text, for a caller that must not judge a file that it could not read."""
+        if self.problem:
+            raise InputError(f"{self.path}: {self.problem}")
+        return self.text
+
+
+def decode(path: str, data: bytes) -> Source:
+    encoding = next((name for bom, name in _BOMS.items() if data.startswith(bom)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        problem = f"line {line} is not valid {encoding.upper()}; save the file as UTF-8"
+        return Source(path, data.decode(encoding, "replace"), problem)
+    if "\0" in text:
+        return Source(path, text, "holds NUL bytes, so it is binary or UTF-16 with no BOM; save it as UTF-8")
+    return Source(path, text, encoding=encoding)
+
+
+def split_lines(text: str) -> list[str]:
+    """The lines with their ends. Only LF ends a line, unless the file has CRs and no LF at all."""
+    end = "\n" if "\n" in text else "\r"
+    *whole, rest = text.split(end)
+    return [line + end for line in whole] + ([rest] if rest else [])
+
+
+def utf8_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-8", "replace"))
+
+
+def utf16_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def utf16_slice(text: str, start: int, stop: int | None = None) -> str:
+    """A slice by UTF-16 units that never keeps half a surrogate pair."""
+    data = text.encode("utf-16-le", "replace")
+    return data[2 * start : None if stop is None else 2 * stop].decode("utf-16-le", "ignore")
+
+
+def fold_case(text: str) -> str:
+    """The form in which words are compared: composed, half-width and lower-case."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+
+
+def printable(text: str) -> str:
+    """One line in which nothing can steer a terminal or start a CI command."""
+    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text.replace("##[", "##\\[")
+
+
+def clip(text: str, most: int = 72) -> str:
+    text = " ".join(text[: most * 4].split())
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(names: Iterable[object], most: int = 4) -> str:
+    """A list for a sentence, cut short when it is long."""
+    listed = [str(name) for name in names]
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more
+
+
+def show_span(span: Span) -> str:
+    return f"line {span[0]}" if span[0] == span[1] else f"lines {span[0]}-{span[1]}"

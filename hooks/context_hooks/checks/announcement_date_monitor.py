@@ -1,0 +1,98 @@
+"""announcement-date-monitor: no announcement date passes without its result being recorded."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from context_hooks.base.findings import Finding, Result
+from context_hooks.base.text import clip, count, some
+from context_hooks.cli import runner
+from context_hooks.engine import run, waivers
+from context_hooks.project.context import Project
+from context_hooks.project.tracker_scan import watch
+from context_hooks.trackers.verdicts import BLIND, BY_URGENCY, DUE, SOON, WAITING, Item
+
+HOOK = "announcement-date-monitor"
+_ORDER = ("missing-file", "no-tracker", *BY_URGENCY)
+
+
+def check(project: Project) -> Result:
+    items, unsure, trackers, skipped = watch(project)
+    rows, waived = run.unwaived(
+        project, (_finding(project, item) for item in items if item.verdict != WAITING)
+    )
+    rows, tables = _by_table(rows, items)
+    files, also_waived = run.unwaived(project, [*_setup(project, trackers), *tables])
+    findings = sorted([*rows, *files], key=lambda finding: _ORDER.index(finding.rule))
+    counts = Counter(finding.rule for finding in findings for _ in finding.lines)
+    summary = (
+        f"{counts[DUE]} DUE, {counts[BLIND]} BLIND, {counts[SOON]} SOON" if trackers else "no tracker found"
+    )
+    notes = []
+    if unsure:
+        places = some(
+            f'{item.path}:{item.submission.line} "{clip(item.submission.odd_status, 30)}"' for item in unsure
+        )
+        notes.append(f"not watched, since the status is not known: {places}; add it to announcements.words")
+    if skipped:
+        summary += f"; {count(len(skipped), 'file')} skipped"
+        notes.append(f"skipped {some(f'{path} ({cause})' for path, cause in skipped.items())}")
+    return Result(HOOK, summary, findings, waived + also_waived, notes, items=items)
+
+
+def _setup(project: Project, trackers: Sequence[str]) -> Iterator[Finding]:
+    terms = () if project.paths else project.config.announcements.terms
+    yield from project.missing(terms)
+    for term in terms:
+        files = project.matching([term])
+        if files and set(files).isdisjoint(trackers):
+            message = f"no tracker found in {term.text}, although {project.config.path}:{term.line} names it"
+            advice = "name its date column in announcements.columns, or its statuses in announcements.words"
+            yield Finding("no-tracker", files[0], 1, message, advice)
+
+
+def _finding(project: Project, item: Item) -> Finding:
+    submission, period = item.submission, item.period
+    days = (period.latest - project.today).days if period.latest else 0
+    if item.verdict == DUE:
+        state = f"{count(-days, 'day')} overdue" if days else "due today"
+        state += f" ({period.latest}), and no result is recorded"
+        until = project.today + timedelta(min(14, (project.today.max - project.today).days))
+        advice = f"record the result, move the date, or waive it in the row: {waivers.template(DUE, until)}"
+    elif item.verdict == SOON:
+        state, advice = f"{count(days, 'day')} left ({period.latest})", ""
+    else:
+        state = item.cause + (f"; DUE once {period.latest} has passed" if period.latest else "")
+        advice = "write the announcement day as YYYY-MM-DD; a best guess can be moved later"
+    details = filter(None, [item.cause if item.verdict == DUE else "", period.assumed])
+    message = f"{clip(submission.name, 60)}: {state}"
+    span = submission.span[0], submission.span[1]
+    return Finding(item.verdict, item.path, submission.line, message, advice, tuple(details), (span,))
+
+
+def _by_table(findings: Sequence[Finding], items: Sequence[Item]) -> tuple[list[Finding], list[Finding]]:
+    """The findings of single rows, and one for each table that has no announcement column."""
+    tables = {
+        (item.path, item.submission.line): item.submission.table
+        for item in items
+        if item.submission.lacks_column
+    }
+    kept: list[Finding] = []
+    blind: dict[tuple[str, int], list[Finding]] = {}
+    for finding in findings:
+        if table := tables.get((finding.path, finding.line)):
+            blind.setdefault((finding.path, table), []).append(finding)
+        else:
+            kept.append(finding)
+    merged = []
+    for (_, table), rows in blind.items():
+        message = (
+            f"this table has no announcement column, so {count(len(rows), 'waiting row')} can never come due"
+        )
+        advice = "add a column named Announcement, with each day as YYYY-MM-DD"
+        lines = tuple(span for row in rows for span in row.lines)
+        merged.append(rows[0]._replace(line=table, message=message, help=advice, details=(), lines=lines))
+    return kept, merged
+
+
+main = runner.hook(HOOK, check, __doc__, ["--soon-days"])

@@ -1,0 +1,57 @@
+"""Links and imports that lead nowhere."""
+
+import re
+from collections.abc import Iterator
+
+from context_hooks.agents import imports
+from context_hooks.base.findings import Finding
+from context_hooks.base.text import clip
+from context_hooks.markdown.document import parse
+from context_hooks.project.context import Project
+from context_hooks.snapshot import Snapshot
+from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
+
+_WITHOUT_IMPORTS = ("codex", "openclaw", "opencode", "cursor")
+
+
+def local_part(target: str) -> str:
+    """The file that a link names, or "" for an address, an anchor or a placeholder."""
+    from urllib.parse import unquote
+
+    path = re.sub(r":\d+(?:[-:]\d+)?$", "", re.split("[#?]", target, maxsplit=1)[0])
+    return (
+        "" if re.match(r"[A-Za-z][\w+.-]*:|//|www\.", path) or re.search(r"[{}$<>*]", path) else unquote(path)
+    )
+
+
+def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
+    for link in parse(snapshot.text(path)).links if path.endswith(MARKDOWN) else ():
+        target = local_part(link.target)
+        # Agents also take a path from the root, where they start.
+        places = [snapshot.names.join(parent(path), target), snapshot.names.join("", target.lstrip("/"))]
+        # A short path from "/" means the root, and a long one some folder of the author's machine.
+        leaves = is_outside(places[0]) and (not target.startswith("/") or target.count("/") > 2)
+        present = (snapshot.resolve(place) is not None or snapshot.in_submodule(place) for place in places)
+        if target and (snapshot.local or not leaves) and not any(present):
+            advice = "correct the link, remove it, or add the file to git"
+            yield Finding("dead-link", path, link.line, f"{clip(target)} is not there", advice)
+
+
+def dead_ends(project: Project) -> Iterator[Finding]:
+    """What the profiles found while loading, then what only a look at all the sets shows."""
+    snapshot, sets = project.snapshot, project.boot_sets
+    loaded = dict.fromkeys(file.path for boot in sets for file in boot.files)
+    for boot in sets:
+        yield from (finding for finding in boot.findings if project.included([finding.path]))
+    importing = {file.path for boot in sets if boot.agent not in _WITHOUT_IMPORTS for file in boot.files}
+    for path in project.included(list(loaded)):
+        yield from dead_links(snapshot, path)
+        unfollowed = imports.plain_imports(snapshot.text(path)) if path not in importing else ()
+        for line, target in dict.fromkeys(unfollowed):
+            real = snapshot.file(snapshot.names.join(parent(path), target))
+            alone = parse(snapshot.text(path)).lines[line - 1].strip("-* \t") == f"@{target}"
+            if real and real not in loaded and alone:
+                reason = "no agent that reads this file follows imports"
+                yield imports.dead(
+                    path, line, target, reason, "move the text here, or say when to read the file"
+                )

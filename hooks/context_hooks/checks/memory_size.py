@@ -1,0 +1,113 @@
+"""memory-size: no agent cuts a memory file, and no file passes its declared limit."""
+
+from collections.abc import Iterator
+
+from context_hooks.agents import claude_code
+from context_hooks.base.findings import WARNING, Figure, Finding, Result
+from context_hooks.base.sizes import show
+from context_hooks.base.text import count, show_span, some
+from context_hooks.checks import read_only
+from context_hooks.clauses.memory_sections import identity_sections, quote_lost
+from context_hooks.cli import runner
+from context_hooks.engine import run
+from context_hooks.markdown.document import parse
+from context_hooks.project import guarded_files, next_steps
+from context_hooks.project.budgets import estimated_warning
+from context_hooks.project.context import Project
+from context_hooks.project.guarded_files import Cap
+
+HOOK = "memory-size"
+
+
+def check(project: Project) -> Result:
+    findings, waived = run.settle(project, find)
+    caps = guarded_files.caps_of(project)
+    summary = "no memory file found"
+    if gauges := [(gauge, cap.path) for cap in caps for gauge in cap.cut.gauges]:
+        fullest, path = max(gauges, key=lambda pair: pair[0].share)
+        summary = (
+            f"{count(len({cap.path for cap in caps}), 'file')} checked; {path} is at {fullest.against()}"
+        )
+    uses_claude = any(boot.agent == claude_code.NAME for boot in project.boot_sets)
+    if uses_claude and not project.snapshot.local and not guarded_files.memory_files(project):
+        summary += "; Claude Code's auto-memory was not checked (pass --local to check it)"
+    return Result(
+        HOOK, summary, findings, waived, [note for boot in project.boot_sets for note in boot.notes]
+    )
+
+
+def find(project: Project) -> Iterator[Finding]:
+    yield from project.missing(project.config.files)
+    by_path: dict[str, list[Cap]] = {}
+    for cap in guarded_files.caps_of(project):
+        by_path.setdefault(cap.path, []).append(cap)
+    memories = guarded_files.memory_files(project)
+    for path, caps in by_path.items():
+        source = project.snapshot.read(path)
+        if source and source.problem and not any(cap.cut.dropped for cap in caps):
+            if memories.get(path) is False:
+                continue
+            source.checked()
+        is_memory = path in memories
+        findings = list(_over(project, caps, is_memory)) or list(_near(project, caps, is_memory))
+        about = project.declared(path).description
+        yield from (finding.noting(f"the file holds: {about}") if about else finding for finding in findings)
+        if findings and memories.get(path):
+            yield from _identity(project, path)
+        if not all(gauge.exact for cap in caps for gauge in cap.cut.gauges):
+            yield estimated_warning(path)
+    yield from read_only.violations(project)
+
+
+def _over(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Finding]:
+    for path, cut, declared, certain in caps:
+        over = [gauge for gauge in cut.gauges if gauge.over]
+        if not (over if declared else cut.bites):
+            continue
+        measure = " and ".join(gauge.against() for gauge in over)
+        figures = tuple(Figure(path, gauge.unit, gauge.used) for gauge in over)
+        finding = Finding("over-limit", path, 1, f"{measure}, its limit", _remedy(project, path, is_memory))
+        if not declared:
+            whole = cut.dropped or not cut.lost
+            loss = f"the agent never sees {'this file' if whole else show_span(cut.lost[0])}"
+            finding = finding._replace(
+                rule="truncated",
+                line=1 if whole else cut.lost[0][0],
+                message=f"{loss}{f' ({measure})' if measure else ''}: {cut.rule}",
+                help=finding.help if cut.gauges else "replace the link with a real file",
+                details=() if whole else quote_lost(parse(project.snapshot.text(path)), cut.lost[0]),
+                lines=cut.lost,
+            )
+        yield finding._replace(level="" if certain else WARNING, figures=figures)
+
+
+def _near(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Finding]:
+    near = [(gauge, cap) for cap in caps for gauge in cap.cut.gauges if gauge.reaches(project.config.warn_at)]
+    if near := [(gauge, cap) for gauge, cap in near if gauge.used]:
+        gauge, cap = max(near, key=lambda pair: pair[0].share)
+        room = " or ".join(each.show(max(each.limit - each.used, 0)) for each in cap.cut.gauges)
+        message = f"{gauge.against()}; {room} left before {'its limit' if cap.declared else 'the cut'}"
+        details = (cap.cut.rule,) if cap.cut.rule else ()
+        yield Finding("near-limit", cap.path, 1, message, _remedy(project, cap.path, is_memory), details)
+
+
+def _remedy(project: Project, path: str, is_memory: bool) -> str:
+    if is_memory:
+        return project.shell.command("prune", project.shell.path(path))
+    return next_steps.lighten(project, next_steps.parts(project, [path]))
+
+
+def _identity(project: Project, path: str) -> Iterator[Finding]:
+    document = parse(project.snapshot.text(path))
+    sections = identity_sections(document, project.vocabulary)
+    if parts := [next_steps.Part(path, each, document.size((each.first, each.last))) for each in sections]:
+        titles = some(f'"{part.section.title}"' for part in parts)
+        size = show(sum(part.size for part in parts))
+        message = f"{titles} ({size}) will not decay, and should not share a cap with work notes"
+        heaviest = max(parts, key=lambda part: part.size)
+        command = next_steps.move_command(project, heaviest, next_steps.home_for_identity(project))
+        spans = tuple((section.first, section.last) for section in sections)
+        yield Finding("identity-in-memory", path, sections[0].first, message, command, lines=spans)
+
+
+main = runner.hook(HOOK, check, __doc__, ["--max-lines", "--max-size"])

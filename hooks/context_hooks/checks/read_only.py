@@ -1,0 +1,56 @@
+"""Files that HEAD declares read-only. HEAD decides, so that a commit cannot unlock what it changes."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from context_hooks.base.errors import InputError
+from context_hooks.base.findings import Finding
+from context_hooks.config.files import read_config
+from context_hooks.project import guarded_files
+from context_hooks.project.context import Project
+from context_hooks.project.shell import quote
+from context_hooks.snapshot import Snapshot
+from context_hooks.snapshot.paths import MARKDOWN
+
+VARIABLE = "CONTEXT_HOOKS_UNLOCK"
+
+
+def is_unlocked(snapshot: Snapshot, path: str) -> bool:
+    value = os.environ.get(VARIABLE, "")
+    names = [snapshot.names.join("", name.strip()) for name in [value, *re.split(f"[,{os.pathsep}]", value)]]
+    return path in names or path in map(snapshot.file, names)
+
+
+def violations(project: Project) -> Iterator[Finding]:
+    snapshot, change = project.snapshot, project.change
+    if not change or not change.paths:
+        return
+    before = change.before
+    untracked = snapshot.file(project.config.path) is None and before.file(project.config.path) is None
+    try:
+        settings = (
+            project.config if untracked else read_config(before.read(project.config.path), project.cache)
+        )
+    except InputError:
+        settings = project.config  # The commit that mends a broken config must be able to pass.
+    head = project.seeing(before, settings)
+    changed = sorted(path for path in change.paths if path.endswith(MARKDOWN) and before.kind(path) == "file")
+    flagged = [source.path for source in before.read_all(changed) if "read_only" in source.text]
+    if flagged:
+        flagged = sorted({*flagged}.intersection(guarded_files.sized_files(head)))
+    for path in dict.fromkeys([*flagged, *filter(change.paths.__contains__, head.configured)]):
+        old, new = before.text(path), snapshot.read(path)
+        # A checkout may have CRLF where the commit has LF.
+        same = new and new.text in (old, old if snapshot.blob_id(path) else old.replace("\n", "\r\n"))
+        if same or is_unlocked(snapshot, path) or (project.paths and path not in project.paths):
+            continue
+        try:
+            declared = head.declared(path)
+        except InputError:
+            continue
+        if declared.read_only:
+            about = f" ({declared.description})" if declared.description else ""
+            message = f"this {'changes' if new else 'deletes'} a file that HEAD declares read-only{about}"
+            advice = f"restore it, or if its owner means the change: {VARIABLE}={quote(path)} git commit"
+            yield Finding("read-only", path, 1, message, advice)

@@ -1,0 +1,1 @@
+"""The command line: flags, the one error boundary, exit statuses and the subcommands."""

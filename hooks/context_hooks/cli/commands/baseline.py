@@ -1,0 +1,39 @@
+"""`context-hooks baseline`"""
+
+from typing import Any
+
+import click
+
+from context_hooks.base.sizes import show
+from context_hooks.checks import boot_budget, memory_size, rule_list_detector
+from context_hooks.cli import options
+from context_hooks.edits import write
+from context_hooks.engine import baseline, run
+from context_hooks.output import console
+from context_hooks.project.context import Project
+
+
+@click.command("baseline", params=options.shared())
+def command(**given: Any) -> None:
+    """Record today's oversizes as ceilings that only fall."""
+    project = Project.open(options.request(given, worktree=True))
+    names, git = project.snapshot.names, project.snapshot.git
+    found = (
+        finding for hook in (boot_budget, memory_size, rule_list_detector) for finding in hook.find(project)
+    )
+    ceilings = baseline.figures(run.unwaived(project, found)[0])
+    edit = write.begin(names, baseline.FILE_NAME)
+    recorded = baseline.read(project)
+    if not ceilings and not recorded:
+        console.say(["baseline: nothing is over a limit, so there is nothing to record"])
+        return
+    if not (recorded and recorded.ceilings == ceilings):
+        head = git.commit("HEAD") if git else None
+        text = baseline.dump(baseline.Baseline(head.id if head else None, ceilings))
+        write.apply(names, [edit._replace(after=text)])
+    opening = f"{baseline.FILE_NAME} holds these ceilings. Commit it; each is a warning until it grows."
+    lines = [
+        f"  {rule}: {subject} at {show(value, unit)}"
+        for (rule, subject, unit), value in sorted(ceilings.items())
+    ]
+    console.say([opening, *(lines or ["  none"])])

@@ -1,0 +1,79 @@
+"""`context-hooks init`"""
+
+import os
+import sysconfig
+
+import click
+
+from context_hooks import config
+from context_hooks.agents.claude_code import memory
+from context_hooks.base.errors import InputError
+from context_hooks.cli import options
+from context_hooks.cli.commands.check import CHECKS
+from context_hooks.edits import init, install_source, write
+from context_hooks.edits.write import Edit
+from context_hooks.output import console, report
+from context_hooks.project import shell
+from context_hooks.project.context import Project
+from context_hooks.project.tracker_scan import watch
+from context_hooks.reports.report import survey
+from context_hooks.snapshot.paths import is_outside
+
+_PRE_COMMIT, _CLAUDE_SETTINGS = ".pre-commit-config.yaml", ".claude/settings.json"
+
+
+@click.command("init")
+@click.option(
+    "--repo",
+    metavar="URL",
+    help="Where pre-commit fetches the hooks. [default: where they were installed from]",
+)
+@click.option(
+    "--rev", "pin", metavar="REV", help="The commit or tag to pin. [default: that repository's HEAD]"
+)
+@click.option(
+    "--local", "local_too", is_flag=True, help="Write `local: true`, so that auto-memory is checked too."
+)
+@click.option(
+    "--claude-hooks", is_flag=True, help="Also warn inside Claude Code, through the project's settings."
+)
+def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bool) -> None:
+    """Write the config, add the hooks and show a first report."""
+    project = Project.open(options.request({}, worktree=True, local=True))
+    names = project.snapshot.names
+    if project.snapshot.git is None:
+        raise InputError(f"{os.getcwd()}: is not in a git repository; run `git init` first")
+    files = [file for boot in project.boot_sets for file in boot.files]
+    auto_memory = next(
+        (file.path for file in files if file.via == memory.VIA and is_outside(file.path)), None
+    )
+    own = write.begin(names, config.FILE_NAME)
+    if own.before is None:
+        agents = list(dict.fromkeys(boot.agent for boot in project.boot_sets))
+        own = own._replace(after=init.config(agents, watch(project).trackers, local_too, bool(auto_memory)))
+    edits = [own, _with_hooks(write.begin(names, _PRE_COMMIT), repo, pin)]
+    if claude_hooks:
+        edits.append(init.with_claude_hooks(write.begin(names, _CLAUDE_SETTINGS), shell.program()))
+    write.apply(names, edits)
+
+    seen = survey(project, CHECKS)
+    lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]
+    lines += ["", *report.report(seen), "", "Next: pre-commit install"]
+    if any(finding.figures for result in seen.results for finding in result.findings):
+        lines.append(f"To commit now and shrink later: {project.shell.command('baseline')}")
+    if auto_memory and not (project.config.local or (local_too and own.changes)):
+        lines.append(
+            f"{auto_memory} loads too, but is never committed. To check it, set `local: true` in {own.path}."
+        )
+    console.say(lines)
+
+
+def _with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:
+    if not (hooks := init.missing_hooks(edit)):
+        return edit
+    if pinned := install_source.pinned(repo, rev):
+        return init.with_entry(edit, init.pre_commit_entry(*pinned, hooks))
+    console.complain(
+        "init: not installed from git, so the hooks name this machine's copy; --repo makes them portable"
+    )
+    return init.with_entry(edit, init.pre_commit_entry("", "", hooks, sysconfig.get_path("scripts")))

@@ -1,0 +1,57 @@
+"""`context-hooks report`"""
+
+import os
+from typing import Any
+
+import click
+
+from context_hooks.base.errors import InputError
+from context_hooks.cli import options
+from context_hooks.cli.commands.check import CHECKS
+from context_hooks.edits import write
+from context_hooks.output import console, json_format, report
+from context_hooks.project.context import Project
+from context_hooks.reports.report import survey
+from context_hooks.snapshot import Snapshot
+
+
+@click.command("report", params=[options.output_format(), *options.shared()])
+@click.option("--staged", is_flag=True, help="Show what the hooks see: the git index, and nothing local.")
+@click.option("--worktree", "on_disk", is_flag=True, help="Read the files on disk. This is the default.")
+@click.option("--rev", metavar="REV", help="Show this commit.")
+@click.option("--html", "page_path", metavar="FILE", help="Write one self-contained page instead.")
+def command(staged: bool, on_disk: bool, page_path: str | None, style: str, **given: Any) -> None:
+    """Show what loads now from this folder, and the best next cuts."""
+    live = on_disk or not (staged or given["rev"])
+    project = Project.open(options.request(given, worktree=live, local=live or given["local"]))
+    seen = survey(project, CHECKS)
+    if page_path:
+        from context_hooks.output import html
+
+        path = _write_page(project.snapshot, page_path, html.render(seen))
+        console.say([f"report: wrote {path}"])
+    elif style == "json":
+        savings = [
+            {
+                "kind": each.kind,
+                "path": each.path,
+                "lines": each.spans,
+                "bytes": each.size,
+                "evidence": each.evidence,
+                "help": each.command,
+            }
+            for each in seen.savings
+        ]
+        found = json_format.results(seen.results)
+        found["notes"] += seen.problems
+        console.send(found | {"boot": list(map(json_format.boot, seen.sets)), "savings": savings})
+    else:
+        console.say(report.report(seen))
+
+
+def _write_page(snapshot: Snapshot, path: str, html: str) -> str:
+    edit = write.begin(snapshot.names, snapshot.names.typed(path))
+    if edit.before and not path.endswith((".html", ".htm")):
+        raise InputError(f"{path}: exists and is no .html file, so it was left alone")
+    write.apply(snapshot.names, [edit._replace(after=html, encoding="utf-8")])
+    return os.path.normpath(path)

@@ -1,0 +1,114 @@
+"""The flags that the commands share, and how they become a request."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from datetime import date
+from typing import Any
+
+import click
+
+from context_hooks.base.errors import InputError
+from context_hooks.base.sizes import Size, parse_size
+from context_hooks.project.context import Request
+
+FORMATS = ("text", "json", "github", "sarif")
+
+
+def _size(value: str) -> str:
+    """Checks a size and keeps it as typed, for the commands that messages suggest."""
+    parse_size(value)
+    return value
+
+
+def _day(value: str) -> date:
+    try:
+        return date.fromisoformat(value)
+    except ValueError:
+        raise ValueError(f"{value!r} is not a day written as YYYY-MM-DD") from None
+
+
+def _type(name: str, convert: Callable[[str], object]) -> Any:
+    """click names a type after its function, and its message leaves out the cause."""
+
+    def checked(value: str) -> object:
+        try:
+            return convert(value)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    checked.__name__ = name
+    return checked
+
+
+SIZE, DAY = _type("size", _size), _type("date", _day)
+
+LIMITS: dict[str, tuple[str, Any, str]] = {
+    "--max-total": ("total", SIZE, "The budget of one agent's boot set. [default: 60KB]"),
+    "--max-file": ("per_file", SIZE, "The soft cap of one boot file. [default: 17KB]"),
+    "--max-lines": ("max_lines", click.IntRange(1), "The most lines in a memory file. [default: 200]"),
+    "--max-size": ("max_size", SIZE, "The largest memory file. [default: 25000 chars]"),
+    "--min-cases": ("min_cases", click.IntRange(1), "How many dated cases in one file block. [default: 3]"),
+    "--soon-days": ("soon_days", click.IntRange(0), "How many days ahead is SOON. [default: 7]"),
+}
+"""Each flag with the field of `Config` that it overrides."""
+
+
+def flag(name: str, description: str) -> click.Option:
+    return click.Option([name], is_flag=True, help=description)
+
+
+def output_format(choices: Iterable[str] = FORMATS[:2]) -> click.Option:
+    return click.Option(
+        ["--format", "style"], type=click.Choice(list(choices)), default="text", help="How to print."
+    )
+
+
+def shared(limits: Collection[str] = LIMITS) -> list[click.Parameter]:
+    return [
+        flag("--local", "Add what only this machine has: ignored, parent and user files, and auto-memory."),
+        click.Option(["--config"], metavar="FILE", help="Use this in place of .context-hooks.yaml."),
+        click.Option(["--today"], type=DAY, help="Judge as of this day."),
+        click.Option(
+            ["--agent", "agents"], metavar="NAME", multiple=True, help="Judge this agent only. Repeatable."
+        ),
+        flag("--exact-tokens", "Download the token vocabulary if it is missing."),
+        *(
+            click.Option([name, field], type=kind, metavar="SIZE" if kind is SIZE else "N", help=about)
+            for name, (field, kind, about) in LIMITS.items()
+            if name in limits
+        ),
+    ]
+
+
+def of_checks(limits: Collection[str]) -> list[click.Parameter]:
+    return [
+        click.Argument(["paths"], nargs=-1, metavar="[PATH]..."),
+        flag("--worktree", "Read the files on disk, not the git index."),
+        click.Option(["--rev"], metavar="REV", help="Read this commit, as of its date."),
+        flag("--strict", "Let warnings block too."),
+        output_format(FORMATS),
+        *shared(limits),
+    ]
+
+
+def request(given: Mapping[str, Any], **fixed: Any) -> Request:
+    """The request that the parsed flags make, with the fields that a command sets itself."""
+    if given.get("worktree") and given.get("rev"):
+        raise InputError("--worktree and --rev cannot be used together")
+    overrides: dict[str, Size | int | tuple[str, ...]] = {}
+    flags = ["--config", os.path.relpath(given["config"])] if given.get("config") else []
+    for name, (field, kind, _) in LIMITS.items():
+        if (value := given.get(field)) is not None:
+            overrides[field] = parse_size(value) if kind is SIZE else value
+            flags += [name, str(value)]
+    if agents := given.get("agents"):
+        from context_hooks.agents import PROFILES
+        from context_hooks.config.validators import nearest
+
+        for agent in agents:
+            if agent not in PROFILES:
+                raise InputError(f"--agent: {agent!r} is not known; {nearest(agent, PROFILES)}")
+            flags += ["--agent", agent]
+        overrides["agents"] = tuple(agents)
+    fields = {field: given[field] for field in Request._fields if field in given}
+    return Request(**fields | fixed, overrides=overrides, flags=flags)

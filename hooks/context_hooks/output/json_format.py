@@ -1,0 +1,93 @@
+"""Results as JSON values. These field names are public."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from context_hooks.base.findings import Finding, Result
+from context_hooks.base.sizes import Gauge
+
+if TYPE_CHECKING:
+    from context_hooks.project.budgets import Weighed
+    from context_hooks.trackers.verdicts import Item
+
+VERSION = 1
+
+
+def document(**fields: object) -> dict[str, Any]:
+    return {"version": VERSION, **fields}
+
+
+def results(found: Sequence[Result]) -> dict[str, Any]:
+    data = document(
+        findings=[finding(result.hook, each) for result in found for each in result.findings],
+        waived=sum(result.waived for result in found),
+        notes=list(dict.fromkeys(note for result in found for note in result.notes)),
+    )
+    for result in found:
+        if result.boot is not None:
+            data["boot"] = list(map(boot, result.boot))
+        if result.items is not None:
+            data["items"] = list(map(item, result.items))
+    return data
+
+
+def full_message(each: Finding) -> str:
+    return "\n".join([each.message, *each.details])
+
+
+def finding(hook: str, each: Finding) -> dict[str, Any]:
+    return {
+        "hook": hook,
+        "rule": each.rule,
+        "severity": each.severity,
+        "path": each.path,
+        "line": each.line,
+        "lines": each.lines,
+        "message": full_message(each),
+        "help": each.help,
+    }
+
+
+def _gauge(gauge: Gauge) -> dict[str, Any]:
+    return {"used": gauge.used, "limit": gauge.limit, "unit": gauge.unit}
+
+
+def boot(weighed: Weighed) -> dict[str, Any]:
+    loaded = weighed.boot
+    return {
+        "agent": loaded.agent,
+        "start": loaded.start or ".",
+        "bytes": loaded.size,
+        "tokens": weighed.window.used,
+        "tokens_exact": weighed.window.exact,
+        "budget": _gauge(weighed.budget),
+        "scenarios": [{"name": load.name, **_gauge(load.budget)} for load in weighed.scenarios],
+        "files": [
+            {
+                "path": file.path,
+                "bytes": file.size,
+                "tokens": tokens,
+                "via": file.via,
+                "lost_lines": file.cut.lost if file.cut else [],
+                "dropped": bool(file.cut and file.cut.dropped),
+            }
+            for file, tokens in zip(loaded.files, weighed.file_tokens, strict=True)
+        ],
+        "listed": [{"name": each.name, "path": each.path, "bytes": each.size} for each in loaded.listed],
+        "not_loaded": [{"path": path, "reason": reason} for path, reason in loaded.idle],
+    }
+
+
+def item(each: Item) -> dict[str, Any]:
+    earliest, latest = each.period.earliest, each.period.latest
+    return {
+        "path": each.path,
+        "line": each.submission.line,
+        "name": each.submission.name,
+        "verdict": each.verdict,
+        "earliest": earliest and earliest.isoformat(),
+        "latest": latest and latest.isoformat(),
+        "assumed": each.period.assumed or None,
+    }

@@ -1,0 +1,1 @@
+"""One run's files and config, and the questions about them that several checks share."""

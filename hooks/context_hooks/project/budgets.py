@@ -1,0 +1,85 @@
+"""Weighs boot sets, and the scenarios on top of them, against their budgets."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from context_hooks.agents.boot_set import BootFile, BootSet
+from context_hooks.base.findings import Finding
+from context_hooks.base.sizes import Gauge, Size
+from context_hooks.base.text import split_lines, utf8_size, utf16_size
+from context_hooks.project.context import Project
+
+_BYTES_PER_TOKEN = 4  # Only for a file too large to read.
+
+
+class Load(NamedTuple):
+    """A boot set with what one routine request pulls in."""
+
+    name: str
+    files: Sequence[BootFile]
+    budget: Gauge
+    tokens: int
+
+
+class Weighed(NamedTuple):
+    boot: BootSet
+    budget: Gauge
+    window: Gauge
+    """The set's tokens, against the context window."""
+    file_tokens: Sequence[int]
+    soft_caps: Sequence[Gauge]
+    """These two have one value for each of the set's files."""
+    scenarios: Sequence[Load]
+
+    @property
+    def listed_tokens(self) -> int:
+        return self.window.used - sum(self.file_tokens)
+
+
+def gauge(project: Project, limit: Size, texts: Sequence[str], unread: int = 0) -> Gauge:
+    """Some texts against a limit, in the limit's unit."""
+    amount, unit = limit.absolute(project.config.window)
+    if unit == "tokens":
+        used = sum(map(project.tokens.count, texts)) + unread // _BYTES_PER_TOKEN
+        return Gauge(used, amount, unit, project.tokens.exact)
+    if unit == "lines":
+        return Gauge(sum(len(split_lines(text)) for text in texts) + unread, amount, unit)
+    return Gauge(sum(map(utf8_size if unit == "bytes" else utf16_size, texts)) + unread, amount, unit)
+
+
+def weigh(project: Project, boot: BootSet) -> Weighed:
+    config, whole_window = project.config, Size(100, "%")
+
+    def held(limit: Size, files: Sequence[BootFile], listed: Sequence[str] = ()) -> Gauge:
+        texts = [*(file.text for file in files), *listed]
+        return gauge(project, limit, texts, sum(file.source.unread for file in files))
+
+    listed = [entry.text for entry in boot.listed]
+    loaded = {file.path for file in boot.files}
+    scenarios = []
+    for scenario in config.scenarios if not boot.start else ():
+        sources = (
+            project.snapshot.read(path) for path in project.matching(scenario.files) if path not in loaded
+        )
+        extra = [BootFile(source, source.text, scenario.name) for source in sources if source]
+        files = [*boot.files, *extra]
+        budget = held(scenario.total or config.total, files, listed)
+        scenarios.append(Load(scenario.name, extra, budget, held(whole_window, files, listed).used))
+    return Weighed(
+        boot,
+        held(config.total, boot.files, listed),
+        held(whole_window, boot.files, listed),
+        [held(whole_window, [file]).used for file in boot.files],
+        [held(config.per_file, [file]) for file in boot.files],
+        scenarios,
+    )
+
+
+def largest(sets: Sequence[Weighed]) -> Weighed:
+    return max(sets, key=lambda weighed: weighed.budget.used)
+
+
+def estimated_warning(path: str) -> Finding:
+    message = "a token limit was judged on an estimate, because the vocabulary is not on this machine"
+    advice = "run once with a network, or set tokens.vocabulary; a limit in KB needs neither"
+    return Finding("tokens-estimated", path, 1, message, advice)

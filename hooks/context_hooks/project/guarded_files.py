@@ -1,0 +1,138 @@
+"""Which files are memory files and rule files, and the caps and limits that each is held to."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from context_hooks.agents import claude_code, openclaw, vault
+from context_hooks.agents.boot_set import CUSTOM, Cut
+from context_hooks.agents.claude_code import memory, syntax
+from context_hooks.base.sizes import Size
+from context_hooks.markdown.document import parse
+from context_hooks.project.boot_sets import caps, is_a_guess
+from context_hooks.project.budgets import gauge
+from context_hooks.project.context import Project
+from context_hooks.snapshot.paths import MARKDOWN, child, parent
+
+ARCHIVE_ENDING = "_archive.md"
+_AGENT_FILES = {"CLAUDE.md", "AGENTS.md", "GEMINI.md", "HEARTBEAT.md", *vault.OWN_FILES} - {"MEMORY.md"}
+
+
+class Cap(NamedTuple):
+    path: str
+    cut: Cut
+    declared: bool = False
+    """A limit that the user set, past which no agent cuts."""
+    certain: bool = True
+
+
+def is_archive(path: str) -> bool:
+    return path.endswith(ARCHIVE_ENDING)
+
+
+def memory_files(project: Project) -> dict[str, bool]:
+    """Each one, and whether it is surely an agent's: a MEMORY.md among other docs may be about RAM."""
+    snapshot = project.snapshot
+    if project.paths:
+        return dict.fromkeys(project.paths, True)
+    found = snapshot.ending("/MEMORY.md")
+    if snapshot.local:
+        found += ["MEMORY.md", "memory/MEMORY.md", *snapshot.walk(".claude", "/MEMORY.md")]
+    loaded = [
+        file.path
+        for boot in project.boot_sets
+        for file in boot.files
+        if file.via == memory.VIA or is_index(file.path)
+    ]
+    sure = {*loaded, *project.configured}
+    files = dict.fromkeys(project.included(loaded), True)
+    for path in project.included(found):
+        folders = parent(path).split("/")
+        placed = folders == [""] or "memory" in folders or ".claude" in folders
+        if real := snapshot.file(path):
+            beside = (snapshot.file(child(parent(path), name)) for name in sorted(_AGENT_FILES))
+            files[real] = files.get(real) or placed or real in sure or any(beside)
+    return files
+
+
+def sure_memory_files(project: Project) -> list[str]:
+    return [path for path, sure in memory_files(project).items() if sure]
+
+
+def is_index(path: str) -> bool:
+    return f"/{path}".endswith("/MEMORY.md")
+
+
+def boot_files(project: Project) -> list[str]:
+    paths = (file.path for boot in project.boot_sets for file in boot.files)
+    return project.paths or project.included(project.snapshot.real_files(paths))
+
+
+def sized_files(project: Project) -> list[str]:
+    """The files that may declare a limit, or that they are read-only."""
+    configured = [] if project.paths else [path for path in project.configured if not is_archive(path)]
+    return list(dict.fromkeys([*memory_files(project), *boot_files(project), *configured]))
+
+
+def rule_files(project: Project) -> list[str]:
+    selection = project.config.rules
+    if project.paths:
+        return project.paths
+    found = []
+    if selection.files is None:
+        found = [*boot_files(project), *sure_memory_files(project), *project.configured]
+        found = [path for path in found if path.endswith(MARKDOWN)]
+    return [
+        path for path in dict.fromkeys([*found, *project.matching(selection.terms)]) if not is_archive(path)
+    ]
+
+
+def caps_of(project: Project) -> list[Cap]:
+    files, memories = sized_files(project), memory_files(project)
+    wanted = {*files}
+    found = [
+        Cap(file.path, file.cut, certain=not is_a_guess(project, boot.agent))
+        for boot in project.detected_sets
+        for file in boot.files
+        if file.cut and (file.path in wanted or project.snapshot.file(file.path) in wanted)
+    ]
+    capped = {cap.path for cap in found}
+    for path in files:
+        found += _own_caps(project, path, memories.get(path), path in capped)
+    return list(dict.fromkeys(found))
+
+
+def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: bool) -> Iterator[Cap]:
+    """The limits that are declared for a file, and for a memory file the ones that are assumed."""
+    config, text = project.config, project.snapshot.text(path)
+    limits = list(project.declared(path).limit)
+    is_memory, declared = surely_memory is not None, bool(limits)
+    index_caps = caps(project, claude_code.NAME)
+    assumed = (
+        {"memory_lines": "lines", "memory_chars": "chars"}
+        if is_memory and not capped and not declared
+        else {}
+    )
+    if is_memory and config.max_lines:
+        limits = [*(size for size in limits if size.unit != "lines"), Size(config.max_lines, "lines")]
+    if is_memory and config.max_size:
+        limits = [*(size for size in limits if size.unit == "lines"), config.max_size]
+    if any(folder in f"/{path}" for folder in memory.SUBAGENT_FOLDERS) and is_index(path):
+        yield Cap(path, memory.cut(syntax.trim(text), index_caps, "Claude Code gives a subagent"))
+    elif assumed and not limits and not _loads_whole(project, path):
+        lead = "read as Claude Code's memory index, it keeps"
+        yield Cap(path, memory.cut(syntax.strip(text), index_caps, lead), certain=bool(surely_memory))
+    elif assumed:
+        given = {size.unit == "lines" for size in limits}
+        limits += [
+            Size(index_caps[key], unit) for key, unit in assumed.items() if (unit == "lines") not in given
+        ]
+    if limits:
+        document = parse(text)
+        body = "".join(document.raw[document.front :]).strip() if declared else syntax.strip(text).text
+        gauges = tuple(gauge(project, size, [body]) for size in limits)
+        yield Cap(path, Cut("", gauges), declared=True, certain=declared or surely_memory is not False)
+
+
+def _loads_whole(project: Project, path: str) -> bool:
+    known = (boot for boot in project.detected_sets if boot.agent not in (vault.NAME, CUSTOM, openclaw.NAME))
+    return any(file.path == path and file.via != "config" for boot in known for file in boot.files)

@@ -1,0 +1,63 @@
+"""The next step that a message suggests."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from context_hooks.base.sizes import show
+from context_hooks.base.text import clip, fold_case, printable
+from context_hooks.markdown.document import Section, parse
+from context_hooks.project.context import Project
+from context_hooks.snapshot.paths import MARKDOWN
+
+
+class Part(NamedTuple):
+    """A section of a file, with its size."""
+
+    path: str
+    section: Section
+    size: int
+
+    def __str__(self) -> str:
+        return f'{self.path}:{self.section.first} "{clip(self.section.title, 40)}" {show(self.size)}'
+
+
+def parts(project: Project, paths: Iterable[str]) -> list[Part]:
+    """The chapters of some files, heaviest first."""
+    documents = {path: parse(project.snapshot.text(path)) for path in paths if path.endswith(MARKDOWN)}
+    found = [
+        Part(path, section, document.size((section.first, section.last)))
+        for path, document in documents.items()
+        for section in document.chapters
+        if section.title
+    ]
+    return sorted(found, key=lambda part: -part.size)
+
+
+def move_command(project: Project, part: Part, to: str = "docs") -> str:
+    """`to` is a file, or a folder in which to name one after the section."""
+    title, shell = part.section.title, project.shell
+    stem = "-".join(re.findall(r"[^\W_]+", fold_case(title)))[:40].strip("-") or "notes"
+    to = to if to.endswith(".md") else f"{to}/{stem}.md"
+    if project.snapshot.file(to) == part.path:
+        to = f"{to.removesuffix('.md')}-more.md"
+    sections = parse(project.snapshot.text(part.path)).sections
+    ambiguous = sum(fold_case(section.title) == fold_case(title) for section in sections) > 1
+    which = ["--section", printable(title), *(["--line", str(part.section.first)] if ambiguous else [])]
+    return shell.command("move", shell.path(part.path), *which, "--to", shell.path(to))
+
+
+def lighten(project: Project, heaviest: list[Part]) -> str:
+    """How to take weight off files that load at start."""
+    movable = (part for part in heaviest if not project.declared(part.path).read_only)
+    if part := next(movable, None):
+        return move_command(project, part)
+    return "move what is needed only now and then to a file that loads on demand, and link to it"
+
+
+def home_for_identity(project: Project) -> str:
+    """A place that loads at start and is free of the memory cap."""
+    agents = {boot.agent for boot in project.detected_sets}
+    if "openclaw" in agents or ("vault" in agents and "claude-code" not in agents):
+        return "SOUL.md"
+    return ".claude/rules"

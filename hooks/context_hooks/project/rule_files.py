@@ -1,0 +1,132 @@
+"""A project's rule files, with what is slow to work out remembered by content."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from context_hooks.base.cache import digest
+from context_hooks.base.text import Span
+from context_hooks.markdown.document import Document, parse
+from context_hooks.project.context import Project
+
+if TYPE_CHECKING:
+    from context_hooks.clauses.cases import Detector
+
+
+class Case(NamedTuple):
+    span: Span
+    day: str
+    """As YYYY-MM-DD, or as written when it has no year."""
+    text: str
+    tells_incident: bool
+
+
+class Relative(NamedTuple):
+    line: int
+    text: str
+
+
+class Candidate(NamedTuple):
+    """Clauses that may be one rule."""
+
+    path: str
+    spans: Sequence[Span]
+    shared: Sequence[str]
+    size: int
+    are_cases: bool
+
+
+_MOST_CANDIDATES = 50
+_MOST_CASES_OF_ONE_RULE = 12
+
+
+class Review:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._shelf = project.cache.shelf("clauses", str(project.own_languages))
+
+    @cached_property
+    def _detector(self) -> Detector:
+        from context_hooks.clauses.cases import Detector
+
+        return Detector(self._project.vocabulary, self._project.grammar)
+
+    @property
+    def stop_words(self) -> list[str]:
+        return self._project.vocabulary["rules"]["stop"]
+
+    def document(self, path: str) -> Document:
+        source = self._project.snapshot.read(path)
+        return parse(source.checked() if source else "")
+
+    def cases(self, path: str, text: str | None = None) -> list[Case]:
+        """Those of the file, or of another version of it."""
+        document = self.document(path) if text is None else parse(text)
+        stored = self._shelf.memo(
+            digest("cases", path, document.text), lambda: self._detector.cases(path, document)
+        )
+        cases = (Case((first, last), *rest) for (first, last), *rest in stored)
+        # A rule with a day still to come, and no story of what went wrong, is a deadline.
+        today = self._project.today.isoformat()
+        return [
+            case for case in cases if case.tells_incident or not (case.day[4:5] == "-" and case.day > today)
+        ]
+
+    def alike(self, path: str, cases: Sequence[Case]) -> list[tuple[list[Case], list[str]]]:
+        """The cases that resemble each other, each group with its shared words."""
+        document, by_line = self.document(path), {case.span[0]: case for case in cases}
+
+        def compute() -> object:
+            from context_hooks.clauses.groups import alike
+
+            return alike(document, [case.span for case in cases], self.stop_words)
+
+        stored = self._shelf.memo(digest("alike", str(list(by_line)), document.text), compute)
+        return [([by_line[line] for line in lines], shared) for lines, shared in stored]
+
+    def closest(self, path: str, cases: Sequence[Case], others: Sequence[Case]) -> list[Relative | None]:
+        """For each case, the clause most like it that is none of `others`."""
+        from context_hooks.clauses.groups import closest
+
+        found = closest(
+            self.document(path),
+            [case.span for case in cases],
+            [case.span for case in others],
+            self.stop_words,
+        )
+        return [Relative(clause.span[0], clause.summary) if clause else None for clause in found]
+
+    def candidates(self, paths: Sequence[str]) -> list[Candidate]:
+        """Best first. A few dated cases lead, since one rule's incidents seldom share words."""
+        from context_hooks.clauses.groups import groups, shared_words
+
+        certain, likely = [], []
+        for path in paths:
+            document, spans = self.document(path), [case.span for case in self.cases(path)]
+            if len(spans) > 1 or (spans and self._project.declared(path).format):
+                shared = shared_words(document, spans, self.stop_words)
+                certain.append(Candidate(path, spans, shared, sum(map(document.size, spans)), True))
+            found = (group for group in groups(document, self.stop_words) if group.spans != spans)
+            likely += [
+                (group.score, Candidate(path, group.spans, group.shared, group.size, False))
+                for group in found
+            ]
+        likely.sort(key=lambda pair: -pair[0])
+        few = [each for each in certain if len(each.spans) <= _MOST_CASES_OF_ONE_RULE]
+        many = [each for each in certain if each not in few]
+        return [*few, *(candidate for _, candidate in likely[:_MOST_CANDIDATES]), *many]
+
+    def restated(self, paths: Sequence[str]) -> list[list[tuple[str, Span]]]:
+        # A whole copy, as of AGENTS.md in CLAUDE.md, is there for another agent.
+        distinct = list({self.document(path).text: path for path in reversed(paths)}.values())[::-1]
+        documents = [self.document(path) for path in distinct]
+
+        def compute() -> object:
+            from context_hooks.clauses.groups import restated
+
+            return restated(documents)
+
+        stored = self._shelf.memo(digest("restated", *(document.text for document in documents)), compute)
+        return [[(distinct[number], (first, last)) for number, (first, last) in group] for group in stored]

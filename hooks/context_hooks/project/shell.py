@@ -1,0 +1,43 @@
+"""Commands that a message suggests. Each runs as printed, from the user's own shell."""
+
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+
+from context_hooks.base.text import printable
+from context_hooks.snapshot import under_runner
+from context_hooks.snapshot.paths import Names
+
+
+def program() -> str:
+    """Under pre-commit the hooks live in a private environment, which is not on the user's PATH."""
+    folder = os.path.dirname(os.path.abspath(sys.argv[0]))
+    script = os.path.join(folder, "context-hooks")
+    if not os.path.exists(script):
+        return f"{quote(sys.executable)} -m context_hooks"
+    return "context-hooks" if folder in os.get_exec_path() and not under_runner() else quote(script)
+
+
+def quote(word: str) -> str:
+    if printable(word) == word:
+        return shlex.quote(word)
+    plain = b"-./_ abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+    return (
+        "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
+    )
+
+
+class Shell:
+    def __init__(self, names: Names, flags: Sequence[str]) -> None:
+        self._names, self._flags = names, flags
+
+    def path(self, name: str) -> str:
+        """A file as the working folder sees it."""
+        absolute = self._names.absolute(name)
+        path = absolute if name.startswith("~/") else os.path.relpath(absolute)
+        return os.path.join(os.curdir, path) if path.startswith(("-", "~")) else path
+
+    def command(self, *words: str) -> str:
+        """A `context-hooks` command, with the limits that are in force."""
+        return " ".join([program(), *map(quote, [*words, *self._flags])])

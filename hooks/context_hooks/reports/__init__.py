@@ -1,0 +1,1 @@
+"""Works out what `report`, `history`, `fold` and `verify` show, as plain values."""

@@ -1,0 +1,57 @@
+"""The boot total over time, from git's objects alone."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from context_hooks.base.errors import InputError
+from context_hooks.project.context import Project
+from context_hooks.snapshot import Snapshot
+from context_hooks.snapshot.git import Commit, Entries
+from context_hooks.snapshot.paths import down_to
+
+Step = tuple[Commit, Entries]
+
+
+class Point(NamedTuple):
+    commit: Commit
+    size: int
+    """Of the largest boot set."""
+    added: int
+
+
+def points(
+    project: Project, since: date | None, paced: Callable[[Sequence[Step]], Iterable[Step]] = iter
+) -> list[Point]:
+    """One for each first-parent commit that changed the total. Today's config applies to them all."""
+    git = project.snapshot.git
+    if git is None:
+        raise InputError("this folder is not in a git repository, so it has no history")
+    steps = git.history() if git.commit("HEAD") else []
+    first = next(
+        (index for index, (commit, _) in enumerate(steps) if not since or commit.day >= since), len(steps)
+    )
+    entries: Entries = {}
+    for _, changes in steps[:first]:
+        entries |= changes
+
+    def measure() -> tuple[Snapshot, int]:
+        snapshot = Snapshot(project.snapshot.names, git, entries, "commit")
+        return snapshot, max((boot.size for boot in project.seeing(snapshot).boot_sets), default=0)
+
+    found = []
+    snapshot, size = measure()
+    for commit, changes in paced(steps[first:]):
+        entries |= changes
+        # The last measurement knows every file and folder that it looked at or looked for.
+        if any(snapshot.concerns(part) for path in changes for part in down_to(path)[1:]):
+            before, (snapshot, size) = size, measure()
+            if size != before and (not since or commit.day >= since):
+                found.append(Point(commit, size, size - before))
+    return found
+
+
+def budget_bytes(project: Project) -> int | None:
+    """The budget line. There is none on a chart of bytes when the budget is in another unit."""
+    amount, unit = project.config.total.absolute(project.config.window)
+    return amount if unit == "bytes" else None

@@ -1,0 +1,87 @@
+"""Where a record stands, from all that its cells and the headings above it say."""
+
+import re
+from functools import cached_property
+
+from context_hooks.languages.lexicon import is_cjk, normal
+from context_hooks.trackers.cells import Cells
+from context_hooks.trackers.evidence import Proof
+from context_hooks.trackers.headers import SENT_ROLES
+from context_hooks.trackers.records import Field, Group
+from context_hooks.trackers.statuses import DECIDED, ONGOING, SENT, UNSENT, WAITING
+
+ODD = "odd"
+"""A status that we do not know, and that may be a result."""
+
+
+class Standing:
+    """Judges the records of one group."""
+
+    def __init__(self, group: Group, proof: Proof) -> None:
+        self._group, self._proof, self._status = group, proof, proof.words.status
+        headings = [heading for heading in reversed(group.context) if heading]
+        self._heading = next(filter(None, (self._status.state(each, True) for each in headings)), "")
+        self._is_closed = any(map(self._status.is_only_result, headings[:1]))
+        """Whether the heading, such as Rejected, is the result of every item under it."""
+
+    def of(self, cells: Cells) -> str:
+        """SENT, WAITING, UNSENT, DECIDED, ODD or "". WAITING needs more proof of a tracker than SENT."""
+        said = self._said(cells)
+        if DECIDED in said or self._has_result(cells):
+            return DECIDED
+        if firm := next((state for state in (UNSENT, SENT) if state in said), ""):
+            return firm
+        if self.odd_status(cells):
+            return ODD
+        heading, proof = self._heading, self._proof
+        if heading == SENT or (proof.unneeded and cells.fields("date") and cells.announcements):
+            return SENT if WAITING in said or heading not in (UNSENT, DECIDED) else heading
+        # A catalogue has a Submission date too, but no place for a result.
+        sent_roles = SENT_ROLES if proof.complete or ONGOING in said else ("sent",)
+        if cells.day_sent(sent_roles) and (any(said) or heading != DECIDED):
+            return WAITING
+        if WAITING in said or (heading == WAITING and ONGOING not in said):
+            return WAITING
+        return "" if heading in (ONGOING, WAITING) else heading
+
+    def odd_status(self, cells: Cells) -> str:
+        unknown = (text for text in cells.texts("status") if not self._status.state(text))
+        return next((text for text in unknown if self._status.answer(text) not in ("empty", "yes")), "")
+
+    def _said(self, cells: Cells) -> list[str]:
+        status = self._status
+        return [
+            *(status.state(text, False, cells.record.ticked) for text in cells.texts("status")),
+            *map(status.state, filter(status.opens, cells.texts(*SENT_ROLES))),
+            *map(self._tick, cells.fields(*SENT_ROLES)),
+            *map(status.state, self._results(cells)),
+            *(DECIDED for text in cells.texts("date") if status.state(text) == DECIDED),
+        ]
+
+    def _results(self, cells: Cells) -> list[str]:
+        texts = cells.texts("result")
+        return [text for text in texts if not (cells.is_day_of_result(text) or self._status.is_unknown(text))]
+
+    def _has_result(self, cells: Cells) -> bool:
+        """A name's brackets are a note too, but "Accepted Truths" is a name."""
+        status = self._status
+        brackets = [name.partition("(")[2] for name in cells.texts("name")[:1]]
+        notes = [field.value for field in cells.fields("") if self._proof.words.is_note(field.label)]
+        return (
+            self._is_closed
+            or not all(map(status.is_no_result, self._results(cells)))
+            or any(map(status.notes_result, filter(None, [*cells.texts("", "note", "rank"), *brackets])))
+            or any(map(status.notes_placing, [*cells.texts("status", "note", "rank"), *notes]))
+            or any(re.match(r"#\d|\d+ ?/ ?\d", text) for text in cells.texts("rank"))
+        )
+
+    def _tick(self, field: Field) -> str:
+        """What a yes or a no under Submitted says. X is a tick, but a cross in East Asia or beside O."""
+        if normal(field.value) == "x" and (is_cjk(field.label) or field.label in self._circled):
+            return UNSENT
+        return {"yes": SENT, "no": UNSENT}.get(self._status.answer(field.value), "")
+
+    @cached_property
+    def _circled(self) -> set[str]:
+        fields = (field for record in self._group.records for field in record.fields)
+        return {field.label for field in fields if normal(field.value) in ("o", "○")}
