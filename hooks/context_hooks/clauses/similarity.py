@@ -75,7 +75,7 @@ class Space:
 
     def likeness(self, one: int, other: int) -> float:
         first, second = self.vectors[one], self.vectors[other]
-        return sum(first[term] * second[term] for term in first.keys() & second.keys())
+        return math.fsum(first[term] * second[term] for term in first.keys() & second.keys())
 
     def neighbours(self, one: int, most: int) -> list[tuple[float, int]]:
         """The most alike, best first. Only texts that share one of its key terms are looked at."""
