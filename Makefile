@@ -8,6 +8,7 @@ test: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
 	CONTEXT_HOOKS_OFFLINE=1 HOME="$(abspath $(VENV))" $(BIN)/context-hooks check --worktree
 	$(BIN)/pytest -q -n auto
 

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from context_hooks.agents import PROFILES
 from context_hooks.base.cache import Cache
 from context_hooks.base.findings import RULES
-from context_hooks.cli.commands import main
+from context_hooks.cli.main import main
 from context_hooks.config import keys
 from scratch import HOOKS
 from stories import ROOT, TODAY
@@ -106,8 +106,8 @@ def test_the_schema_file_is_current_and_fits_every_config_sample(tmp_path):
 
 @pytest.mark.parametrize("profile", PROFILES.values(), ids=PROFILES)
 def test_an_agent_is_listed_with_its_version_and_caps(profile):
-    assert f"| `{profile.NAME}` | {profile.CLIENT} |" in page("agents.md")
-    assert ", ".join(f"`{key}` {value:,}" for key, value in profile.CAPS.items()) in page("agents.md")
+    assert f"| `{profile.name}` | {profile.client} |" in page("agents.md")
+    assert ", ".join(f"`{key}` {value:,}" for key, value in profile.caps.items()) in page("agents.md")
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from context_hooks.base.errors import InputError
 from context_hooks.clauses.finished import Sorter
-from context_hooks.cli.commands import main
+from context_hooks.cli.main import main
 from context_hooks.edits import write
 from context_hooks.markdown.document import Document
 from context_hooks.snapshot.paths import Names

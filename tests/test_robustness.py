@@ -13,7 +13,7 @@ import extremes
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 from context_hooks.base.text import split_lines
-from context_hooks.cli.commands import main
+from context_hooks.cli.main import main
 from context_hooks.config import keys
 from scratch import BIN, CASES, HOOKS, OVERDUE, Repo, bulk, entries, tracker
 

@@ -1,3 +1,11 @@
-from context_hooks.cli.commands import main
+"""The `context-hooks` command."""
 
-main(prog_name="context-hooks")
+
+def main() -> None:
+    from context_hooks.cli.main import main as command
+
+    command(prog_name="context-hooks")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,8 @@
 """The `announcement-date-monitor` command."""
 
-from context_hooks.checks.announcement_date_monitor import main
 
-__all__ = ["main"]
+def main() -> None:
+    from context_hooks.checks.announcement_date_monitor import CHECK
+    from context_hooks.cli.hooks import run_hook
+
+    run_hook(CHECK, limits=["--soon-days"])

@@ -1,5 +1,8 @@
 """The `boot-budget` command."""
 
-from context_hooks.checks.boot_budget import main
 
-__all__ = ["main"]
+def main() -> None:
+    from context_hooks.checks.boot_budget import CHECK
+    from context_hooks.cli.hooks import run_hook
+
+    run_hook(CHECK, limits=["--max-total", "--max-file"])

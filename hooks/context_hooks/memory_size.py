@@ -1,5 +1,8 @@
 """The `memory-size` command."""
 
-from context_hooks.checks.memory_size import main
 
-__all__ = ["main"]
+def main() -> None:
+    from context_hooks.checks.memory_size import CHECK
+    from context_hooks.cli.hooks import run_hook
+
+    run_hook(CHECK, limits=["--max-lines", "--max-size"])

@@ -1,5 +1,8 @@
 """The `rule-list-detector` command."""
 
-from context_hooks.checks.rule_list_detector import main
 
-__all__ = ["main"]
+def main() -> None:
+    from context_hooks.checks.rule_list_detector import CHECK
+    from context_hooks.cli.hooks import run_hook
+
+    run_hook(CHECK, limits=["--min-cases"])

@@ -5,13 +5,12 @@ from typing import Any
 
 from context_hooks.agents.boot_set import Cut, Listed, lost_between
 from context_hooks.agents.loader import Loader, Signs, dig, strings, whole_number
+from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import utf8_size
 from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child, down_to, parent
 
-NAME = "codex"
-CLIENT = "Codex 0.177.3"
 CAPS = {"total_bytes": 32_768}
 
 _OWN_FILES = ("AGENTS.override.md", "AGENTS.md")
@@ -75,3 +74,17 @@ def _list_skills(loader: Loader, folders: list[str], home: str) -> None:
             if fields.get("description") and not re.search(r"allow_implicit_invocation:\s*false", policy):
                 name = str(fields.get("name") or parent(path).rpartition("/")[2])
                 loader.listed.append(Listed(name, path, f"- {name}: (file: {path})"))
+
+
+PROFILE = Profile(
+    name="codex",
+    client="Codex 0.177.3",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=("AGENTS.md",),
+    follows_imports=False,
+    reads_parent_folders=True,
+    caps=CAPS,
+    is_certain=is_certain,
+)

@@ -2,14 +2,11 @@
 
 from context_hooks.agents import imports
 from context_hooks.agents.loader import Loader, Signs, strings
+from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.base.findings import Finding
 from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child
-
-NAME = "copilot"
-CLIENT = "Copilot CLI 1.0.102"
-CAPS: dict[str, int] = {}
 
 _MAIN, _FOLDER = ".github/copilot-instructions.md", ".github/instructions"
 
@@ -35,3 +32,14 @@ def load(loader: Loader) -> None:
                     loader.findings.append(
                         Finding("always-loaded", source.path, 1, message, "rename the key")
                     )
+
+
+PROFILE = Profile(
+    name="copilot",
+    client="Copilot CLI 1.0.102",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=("AGENTS.md", "CLAUDE.md", "GEMINI.md"),
+    follows_imports=True,
+)

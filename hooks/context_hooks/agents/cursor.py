@@ -2,13 +2,10 @@
 
 from context_hooks.agents.boot_set import Listed
 from context_hooks.agents.loader import Loader, Signs
+from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.findings import Finding
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
-
-NAME = "cursor"
-CLIENT = "Cursor (from its documentation)"
-CAPS: dict[str, int] = {}
 
 _FOLDER = ".cursor/rules"
 
@@ -33,3 +30,14 @@ def load(loader: Loader) -> None:
             name = path.removeprefix(f"{_FOLDER}/").removesuffix(".mdc")
             loader.listed.append(Listed(name, path, f"- {name}: {fields['description']}"))
     loader.idle(".cursorrules", "not counted: whether Cursor still loads it is unverified")
+
+
+PROFILE = Profile(
+    name="cursor",
+    client="Cursor (from its documentation)",
+    basis=Basis.DOCUMENTED,
+    starts=starts,
+    load=load,
+    instruction_files=("AGENTS.md",),
+    follows_imports=False,
+)

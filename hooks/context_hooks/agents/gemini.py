@@ -2,11 +2,10 @@
 
 from context_hooks.agents import imports
 from context_hooks.agents.loader import Loader, Signs, dig, strings
+from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.snapshot.paths import child, down_to
 
-NAME = "gemini"
-CLIENT = "Gemini CLI 0.72.0"
 CAPS = {"import_depth": 5}
 
 
@@ -30,3 +29,16 @@ def load(loader: Loader) -> None:
             imports.follow(loader, path, via, depth=depth, repeats=not flat, first="[./A-Za-z]")
     loader.idle(".gemini/GEMINI.md", "Gemini CLI does not look there")
     loader.idle("AGENTS.md", "context.fileName does not name it")
+
+
+PROFILE = Profile(
+    name="gemini",
+    client="Gemini CLI 0.72.0",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=("GEMINI.md",),
+    follows_imports=True,
+    reads_parent_folders=True,
+    caps=CAPS,
+)

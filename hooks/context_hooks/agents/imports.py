@@ -9,8 +9,8 @@ from context_hooks.agents.loader import Loader
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip
 from context_hooks.markdown import inline
-from context_hooks.snapshot import Snapshot
 from context_hooks.snapshot.paths import is_outside, parent
+from context_hooks.snapshot.view import Snapshot
 
 _LONGEST_PATH = 1024
 _DOCUMENT = r"(?i)^\.\.?/.*\w|[\w*]\.(?:md|mdx|mdc|markdown|txt|rst|json|ya?ml|toml)$"

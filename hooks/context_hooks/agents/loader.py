@@ -9,8 +9,8 @@ from context_hooks.agents.boot_set import BootFile, BootSet, Cut, Listed
 from context_hooks.base.errors import MAX_IMPORTS, InputError
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import BOM, Source
-from context_hooks.snapshot import Snapshot
 from context_hooks.snapshot.paths import child
+from context_hooks.snapshot.view import Snapshot
 
 _NO_STARTS = ("node_modules", "vendor", "site-packages")
 

@@ -2,13 +2,12 @@
 
 from context_hooks.agents.boot_set import Cut, lost_between
 from context_hooks.agents.loader import Loader, Signs, dig, whole_number
+from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge, show_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
 from context_hooks.snapshot.disk import LINK
 from context_hooks.snapshot.paths import child, down_to
 
-NAME = "openclaw"
-CLIENT = "OpenClaw 2026.9.6"
 CAPS = {"file_chars": 20_000, "user_chars": 4_000, "total_chars": 60_000, "file_bytes": 2 * 1024 * 1024}
 
 _ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
@@ -52,7 +51,7 @@ def load(loader: Loader) -> None:
         elif name in _EXPECTED:
             left -= len(f"[MISSING] Expected at: {snapshot.names.absolute(path) if snapshot.local else path}")
     for name in ("TOOLS.md", "HEARTBEAT.md", "NOW.md", "CLAUDE.md", "memory.md"):
-        loader.idle(child(workspace, name), f"{CLIENT} does not load it")
+        loader.idle(child(workspace, name), f"{PROFILE.client} does not load it")
 
 
 def _caps(loader: Loader, workspace: str) -> dict[str, int]:
@@ -103,3 +102,16 @@ def _cut(
 def _marker_size(name: str, head: int, tail: int, size: int) -> int:
     notice = f"[...truncated, read {name} for full content...]"
     return len(f"\n\n{notice}\n…(truncated {name}: kept {head}+{tail} chars of {size})…\n\n")
+
+
+PROFILE = Profile(
+    name="openclaw",
+    client="OpenClaw 2026.9.6",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md"),
+    follows_imports=False,
+    caps=CAPS,
+    identity_home="SOUL.md",
+)

@@ -1,11 +1,8 @@
 """opencode: each AGENTS.md from the starting folder up, then its `instructions`, with no imports or cap."""
 
 from context_hooks.agents.loader import Loader, Signs, strings
+from context_hooks.agents.profile import Basis, Profile
 from context_hooks.snapshot.paths import child, down_to
-
-NAME = "opencode"
-CLIENT = "opencode 1.19.5"
-CAPS: dict[str, int] = {}
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
 
@@ -27,3 +24,15 @@ def load(loader: Loader) -> None:
         for pattern in strings(loader.settings(settings).get("instructions")):
             for path in (path for folder in folders for path in snapshot.glob(pattern, folder)):
                 loader.add_whole(path, settings)
+
+
+PROFILE = Profile(
+    name="opencode",
+    client="opencode 1.19.5",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=("AGENTS.md",),
+    follows_imports=False,
+    reads_parent_folders=True,
+)

@@ -2,19 +2,28 @@
 
 from context_hooks.agents import openclaw
 from context_hooks.agents.loader import Loader, Signs
+from context_hooks.agents.profile import Basis, Profile
 
-NAME = "vault"
-CLIENT = "A home-made runtime"
-CAPS: dict[str, int] = {}
-
-OWN_FILES = ("MEMORY.md", "TOOLS.md", "COLLAB.md", "NOW.md", "SOUL.md", "USER.md", "IDENTITY.md")
+_OWN_FILES = ("MEMORY.md", "TOOLS.md", "COLLAB.md", "NOW.md", "SOUL.md", "USER.md", "IDENTITY.md")
 
 
 def starts(signs: Signs) -> list[str]:
-    present = signs.at_root(*OWN_FILES)
+    present = signs.at_root(*_OWN_FILES)
     return [""] if ("SOUL.md" in present or len(present) >= 3) and "" not in openclaw.starts(signs) else []
 
 
 def load(loader: Loader) -> None:
-    for name in ("AGENTS.md", *OWN_FILES, "CLAUDE.md"):
+    for name in PROFILE.instruction_files:
         loader.add_whole(name, "start")
+
+
+PROFILE = Profile(
+    name="vault",
+    client="A home-made runtime",
+    basis=Basis.ASSUMED,
+    starts=starts,
+    load=load,
+    instruction_files=("AGENTS.md", *_OWN_FILES, "CLAUDE.md"),
+    follows_imports=True,
+    identity_home="SOUL.md",
+)

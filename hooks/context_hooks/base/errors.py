@@ -9,3 +9,12 @@ MAX_YAML_VALUES = 100_000  # With aliases expanded.
 
 class InputError(Exception):
     """The run cannot go on. The message is one line that names the file and the cause."""
+
+
+def describe(error: Exception) -> str:
+    """The one line that tells a user why a run failed."""
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    if isinstance(error, InputError):
+        return str(error)
+    return f"internal error, please report it with CONTEXT_HOOKS_DEBUG=1 set: {error!r}"

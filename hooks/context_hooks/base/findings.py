@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from datetime import date
+from typing import NamedTuple
 
 from context_hooks.base.text import Span
-
-if TYPE_CHECKING:
-    from context_hooks.project.budgets import Weighed
-    from context_hooks.trackers.verdicts import Item
 
 ERROR, WARNING, OFF = "error", "warning", "off"
 
@@ -79,13 +75,6 @@ class Finding(NamedTuple):
         return self._replace(details=(*self.details, detail))
 
 
-class Result(NamedTuple):
-    """What one hook has to say."""
-
-    hook: str
-    summary: str
-    findings: Sequence[Finding] = ()
-    waived: int = 0
-    notes: Sequence[str] = ()
-    boot: Sequence[Weighed] | None = None
-    items: Sequence[Item] | None = None
+def waiver_template(rule: str, until: date) -> str:
+    """The comment that waives a rule until a day, with a reason left to fill in."""
+    return f"<!-- context-hooks: allow {rule} until {until}: the reason -->"

@@ -3,7 +3,7 @@
 import codecs
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
@@ -106,3 +106,10 @@ def some(names: Iterable[object], most: int = 4) -> str:
 
 def show_span(span: Span) -> str:
     return f"line {span[0]}" if span[0] == span[1] else f"lines {span[0]}-{span[1]}"
+
+
+def nearest(word: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(word[:80], list(known), 1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"

@@ -4,26 +4,31 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from context_hooks.base.findings import Finding, Result
+from context_hooks.base.findings import Finding, waiver_template
 from context_hooks.base.text import clip, count, some
-from context_hooks.cli import runner
-from context_hooks.engine import run, waivers
+from context_hooks.checks.check import Check, Summary
+from context_hooks.checks.missing_files import missing_files
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import watch
 from context_hooks.trackers.verdicts import BLIND, BY_URGENCY, DUE, SOON, WAITING, Item
 
-HOOK = "announcement-date-monitor"
 _ORDER = ("missing-file", "no-tracker", *BY_URGENCY)
 
 
-def check(project: Project) -> Result:
+def find(project: Project) -> Iterator[Finding]:
+    scan = watch(project)
+    yield from _setup(project, scan.trackers)
+    yield from (_finding(project, item) for item in scan.items if item.verdict != WAITING)
+
+
+def merge(project: Project, findings: Sequence[Finding]) -> list[Finding]:
+    """The findings by urgency, with one for each table that has no announcement column."""
+    rows, tables = _by_table(findings, watch(project).items)
+    return sorted([*rows, *tables], key=lambda finding: _ORDER.index(finding.rule))
+
+
+def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     items, unsure, trackers, skipped = watch(project)
-    rows, waived = run.unwaived(
-        project, (_finding(project, item) for item in items if item.verdict != WAITING)
-    )
-    rows, tables = _by_table(rows, items)
-    files, also_waived = run.unwaived(project, [*_setup(project, trackers), *tables])
-    findings = sorted([*rows, *files], key=lambda finding: _ORDER.index(finding.rule))
     counts = Counter(finding.rule for finding in findings for _ in finding.lines)
     summary = (
         f"{counts[DUE]} DUE, {counts[BLIND]} BLIND, {counts[SOON]} SOON" if trackers else "no tracker found"
@@ -37,14 +42,14 @@ def check(project: Project) -> Result:
     if skipped:
         summary += f"; {count(len(skipped), 'file')} skipped"
         notes.append(f"skipped {some(f'{path} ({cause})' for path, cause in skipped.items())}")
-    return Result(HOOK, summary, findings, waived + also_waived, notes, items=items)
+    return Summary(summary, notes, items=items)
 
 
 def _setup(project: Project, trackers: Sequence[str]) -> Iterator[Finding]:
     terms = () if project.paths else project.config.announcements.terms
-    yield from project.missing(terms)
+    yield from missing_files(project, terms)
     for term in terms:
-        files = project.matching([term])
+        files = project.selector.matching([term])
         if files and set(files).isdisjoint(trackers):
             message = f"no tracker found in {term.text}, although {project.config.path}:{term.line} names it"
             advice = "name its date column in announcements.columns, or its statuses in announcements.words"
@@ -58,7 +63,7 @@ def _finding(project: Project, item: Item) -> Finding:
         state = f"{count(-days, 'day')} overdue" if days else "due today"
         state += f" ({period.latest}), and no result is recorded"
         until = project.today + timedelta(min(14, (project.today.max - project.today).days))
-        advice = f"record the result, move the date, or waive it in the row: {waivers.template(DUE, until)}"
+        advice = f"record the result, move the date, or waive it in the row: {waiver_template(DUE, until)}"
     elif item.verdict == SOON:
         state, advice = f"{count(days, 'day')} left ({period.latest})", ""
     else:
@@ -80,7 +85,7 @@ def _by_table(findings: Sequence[Finding], items: Sequence[Item]) -> tuple[list[
     kept: list[Finding] = []
     blind: dict[tuple[str, int], list[Finding]] = {}
     for finding in findings:
-        if table := tables.get((finding.path, finding.line)):
+        if finding.rule == BLIND and (table := tables.get((finding.path, finding.line))):
             blind.setdefault((finding.path, table), []).append(finding)
         else:
             kept.append(finding)
@@ -95,4 +100,10 @@ def _by_table(findings: Sequence[Finding], items: Sequence[Item]) -> tuple[list[
     return kept, merged
 
 
-main = runner.hook(HOOK, check, __doc__, ["--soon-days"])
+CHECK = Check(
+    "announcement-date-monitor",
+    "Check that no announcement date passes without its result being recorded.",
+    find,
+    summarize,
+    merge,
+)

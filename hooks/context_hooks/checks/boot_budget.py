@@ -2,36 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 
-from context_hooks.base.findings import Figure, Finding, Result
+from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.sizes import Gauge, show_limit
+from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.dead_links import dead_ends
-from context_hooks.cli import runner
-from context_hooks.engine import run
+from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.token_estimate import estimated_warning
 from context_hooks.project import next_steps
-from context_hooks.project.budgets import Weighed, estimated_warning, largest, weigh
+from context_hooks.project.budgets import Weighed, boot_set_usages, largest
 from context_hooks.project.context import Project
 
-HOOK = "boot-budget"
 
-
-def check(project: Project) -> Result:
-    findings, waived = run.settle(project, find)
-    sets = [weigh(project, boot) for boot in project.boot_sets]
-    summary = "no agent files found, so nothing to check"
+def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
+    sets = boot_set_usages(project)
+    line = "no agent files found, so nothing to check"
     if sets:
         budget = largest(sets).budget
         limit = show_limit(budget.limit, budget.unit)
-        summary = f"{budget.show(budget.used)} loads before any work starts; the budget is {limit}"
-    notes = [note for boot in project.boot_sets for note in boot.notes]
-    return Result(HOOK, summary, findings, waived, notes, boot=sets)
+        line = f"{budget.show(budget.used)} loads before any work starts; the budget is {limit}"
+    return Summary(line, [note for boot in project.boot_sets for note in boot.notes], boot=sets)
 
 
 def find(project: Project) -> Iterator[Finding]:
     config = project.config
-    yield from project.missing(
-        [*config.boot.terms, *(term for each in config.scenarios for term in each.files)]
+    yield from missing_files(
+        project, [*config.boot.terms, *(term for each in config.scenarios for term in each.files)]
     )
-    sets = sorted((weigh(project, boot) for boot in project.boot_sets), key=lambda each: -each.budget.used)
+    sets = sorted(boot_set_usages(project), key=lambda each: -each.budget.used)
     for weighed in sets:
         for file in [*weighed.boot.files, *(file for load in weighed.scenarios for file in load.files)]:
             if not (file.source.unread and weighed.budget.over):
@@ -90,7 +87,7 @@ def _soft_caps(project: Project, sets: Sequence[Weighed]) -> Iterator[Finding]:
     pairs = (pair for weighed in sets for pair in zip(weighed.boot.files, weighed.soft_caps, strict=True))
     over: dict[str, Gauge] = {}
     for file, gauge in pairs:
-        if gauge.over and project.included([file.path]):
+        if gauge.over and project.selector.included([file.path]):
             over.setdefault(file.path, gauge)
     for path, gauge in over.items():
         about = project.declared(path).description
@@ -100,4 +97,9 @@ def _soft_caps(project: Project, sets: Sequence[Weighed]) -> Iterator[Finding]:
         )
 
 
-main = runner.hook(HOOK, check, __doc__, ["--max-total", "--max-file"])
+CHECK = Check(
+    "boot-budget",
+    "Check that what an agent loads before any work starts stays within a budget.",
+    find,
+    summarize,
+)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.sizes import show
 from context_hooks.base.text import clip, count, some
+from context_hooks.clauses.case import Case
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import Case, Review
+from context_hooks.project.rule_files import Review
 
 _MOST_LISTED = 12
 _MOST_GROUPS = 3

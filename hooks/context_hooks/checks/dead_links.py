@@ -1,27 +1,15 @@
 """Links and imports that lead nowhere."""
 
-import re
 from collections.abc import Iterator
 
-from context_hooks.agents import imports
+from context_hooks.agents import PROFILES, imports
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip
 from context_hooks.markdown.document import parse
+from context_hooks.markdown.inline import local_part
 from context_hooks.project.context import Project
-from context_hooks.snapshot import Snapshot
 from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
-
-_WITHOUT_IMPORTS = ("codex", "openclaw", "opencode", "cursor")
-
-
-def local_part(target: str) -> str:
-    """The file that a link names, or "" for an address, an anchor or a placeholder."""
-    from urllib.parse import unquote
-
-    path = re.sub(r":\d+(?:[-:]\d+)?$", "", re.split("[#?]", target, maxsplit=1)[0])
-    return (
-        "" if re.match(r"[A-Za-z][\w+.-]*:|//|www\.", path) or re.search(r"[{}$<>*]", path) else unquote(path)
-    )
+from context_hooks.snapshot.view import Snapshot
 
 
 def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
@@ -42,9 +30,14 @@ def dead_ends(project: Project) -> Iterator[Finding]:
     snapshot, sets = project.snapshot, project.boot_sets
     loaded = dict.fromkeys(file.path for boot in sets for file in boot.files)
     for boot in sets:
-        yield from (finding for finding in boot.findings if project.included([finding.path]))
-    importing = {file.path for boot in sets if boot.agent not in _WITHOUT_IMPORTS for file in boot.files}
-    for path in project.included(list(loaded)):
+        yield from (finding for finding in boot.findings if project.selector.included([finding.path]))
+    importing = {
+        file.path
+        for boot in sets
+        if boot.agent not in PROFILES or PROFILES[boot.agent].follows_imports
+        for file in boot.files
+    }
+    for path in project.selector.included(list(loaded)):
         yield from dead_links(snapshot, path)
         unfollowed = imports.plain_imports(snapshot.text(path)) if path not in importing else ()
         for line, target in dict.fromkeys(unfollowed):

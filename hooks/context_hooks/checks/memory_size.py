@@ -1,26 +1,23 @@
 """memory-size: no agent cuts a memory file, and no file passes its declared limit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
-from context_hooks.base.findings import WARNING, Figure, Finding, Result
+from context_hooks.base.findings import WARNING, Figure, Finding
 from context_hooks.base.sizes import show
 from context_hooks.base.text import count, show_span, some
 from context_hooks.checks import read_only
+from context_hooks.checks.check import Check, Summary
+from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.token_estimate import estimated_warning
 from context_hooks.clauses.memory_sections import identity_sections, quote_lost
-from context_hooks.cli import runner
-from context_hooks.engine import run
 from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files, next_steps
-from context_hooks.project.budgets import estimated_warning
 from context_hooks.project.context import Project
 from context_hooks.project.guarded_files import Cap
 
-HOOK = "memory-size"
 
-
-def check(project: Project) -> Result:
-    findings, waived = run.settle(project, find)
+def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     caps = guarded_files.caps_of(project)
     summary = "no memory file found"
     if gauges := [(gauge, cap.path) for cap in caps for gauge in cap.cut.gauges]:
@@ -28,16 +25,14 @@ def check(project: Project) -> Result:
         summary = (
             f"{count(len({cap.path for cap in caps}), 'file')} checked; {path} is at {fullest.against()}"
         )
-    uses_claude = any(boot.agent == claude_code.NAME for boot in project.boot_sets)
+    uses_claude = any(boot.agent == claude_code.PROFILE.name for boot in project.boot_sets)
     if uses_claude and not project.snapshot.local and not guarded_files.memory_files(project):
         summary += "; Claude Code's auto-memory was not checked (pass --local to check it)"
-    return Result(
-        HOOK, summary, findings, waived, [note for boot in project.boot_sets for note in boot.notes]
-    )
+    return Summary(summary, [note for boot in project.boot_sets for note in boot.notes])
 
 
 def find(project: Project) -> Iterator[Finding]:
-    yield from project.missing(project.config.files)
+    yield from missing_files(project, project.config.files)
     by_path: dict[str, list[Cap]] = {}
     for cap in guarded_files.caps_of(project):
         by_path.setdefault(cap.path, []).append(cap)
@@ -105,9 +100,14 @@ def _identity(project: Project, path: str) -> Iterator[Finding]:
         size = show(sum(part.size for part in parts))
         message = f"{titles} ({size}) will not decay, and should not share a cap with work notes"
         heaviest = max(parts, key=lambda part: part.size)
-        command = next_steps.move_command(project, heaviest, next_steps.home_for_identity(project))
+        command = next_steps.move_command(project, heaviest, next_steps.home_for_identity(project, path))
         spans = tuple((section.first, section.last) for section in sections)
         yield Finding("identity-in-memory", path, sections[0].first, message, command, lines=spans)
 
 
-main = runner.hook(HOOK, check, __doc__, ["--max-lines", "--max-size"])
+CHECK = Check(
+    "memory-size",
+    "Check that no agent cuts a memory file, and no file passes its declared limit.",
+    find,
+    summarize,
+)

@@ -1,25 +1,14 @@
 """Files that HEAD declares read-only. HEAD decides, so that a commit cannot unlock what it changes."""
 
-import os
-import re
 from collections.abc import Iterator
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.findings import Finding
 from context_hooks.config.files import read_config
 from context_hooks.project import guarded_files
-from context_hooks.project.context import Project
+from context_hooks.project.context import UNLOCK_VARIABLE, Project
 from context_hooks.project.shell import quote
-from context_hooks.snapshot import Snapshot
 from context_hooks.snapshot.paths import MARKDOWN
-
-VARIABLE = "CONTEXT_HOOKS_UNLOCK"
-
-
-def is_unlocked(snapshot: Snapshot, path: str) -> bool:
-    value = os.environ.get(VARIABLE, "")
-    names = [snapshot.names.join("", name.strip()) for name in [value, *re.split(f"[,{os.pathsep}]", value)]]
-    return path in names or path in map(snapshot.file, names)
 
 
 def violations(project: Project) -> Iterator[Finding]:
@@ -43,7 +32,7 @@ def violations(project: Project) -> Iterator[Finding]:
         old, new = before.text(path), snapshot.read(path)
         # A checkout may have CRLF where the commit has LF.
         same = new and new.text in (old, old if snapshot.blob_id(path) else old.replace("\n", "\r\n"))
-        if same or is_unlocked(snapshot, path) or (project.paths and path not in project.paths):
+        if same or project.is_unlocked(path) or (project.paths and path not in project.paths):
             continue
         try:
             declared = head.declared(path)
@@ -52,5 +41,7 @@ def violations(project: Project) -> Iterator[Finding]:
         if declared.read_only:
             about = f" ({declared.description})" if declared.description else ""
             message = f"this {'changes' if new else 'deletes'} a file that HEAD declares read-only{about}"
-            advice = f"restore it, or if its owner means the change: {VARIABLE}={quote(path)} git commit"
+            advice = (
+                f"restore it, or if its owner means the change: {UNLOCK_VARIABLE}={quote(path)} git commit"
+            )
             yield Finding("read-only", path, 1, message, advice)

@@ -3,30 +3,26 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from context_hooks.base.findings import Finding, Result
+from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip, count, fold_case, some
 from context_hooks.checks.case_list import case_list
-from context_hooks.cli import runner
-from context_hooks.engine import run
+from context_hooks.checks.check import Check, Summary
+from context_hooks.checks.missing_files import missing_files
+from context_hooks.clauses.case import Case
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import Case, Relative, Review
-
-HOOK = "rule-list-detector"
+from context_hooks.project.rule_files import Relative, Review, rule_reader
 
 
-def check(project: Project) -> Result:
-    findings, waived = run.settle(project, find)
-    files, review = guarded_files.rule_files(project), Review(project)
+def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
+    files, review = guarded_files.rule_files(project), rule_reader(project)
     cases = count(sum(len(review.cases(path)) for path in files), "dated case")
-    return Result(
-        HOOK, f"{cases} in {count(len(files), 'file')}" if files else "no rule file found", findings, waived
-    )
+    return Summary(f"{cases} in {count(len(files), 'file')}" if files else "no rule file found")
 
 
 def find(project: Project) -> Iterator[Finding]:
-    review, files = Review(project), guarded_files.rule_files(project)
-    yield from project.missing(project.config.rules.terms)
+    review, files = rule_reader(project), guarded_files.rule_files(project)
+    yield from missing_files(project, project.config.rules.terms)
     for path in files:
         cases = review.cases(path)
         strict = project.declared(path).format == "principles"
@@ -80,4 +76,9 @@ def _lost_keywords(project: Project, review: Review, files: Sequence[str]) -> It
                 yield Finding("lost-keyword", project.config.path, term.line, message, advice)
 
 
-main = runner.hook(HOOK, check, __doc__, ["--min-cases"])
+CHECK = Check(
+    "rule-list-detector",
+    "Check that rules are stated as principles, and not piled up as dated cases.",
+    find,
+    summarize,
+)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from context_hooks.clauses.case import Case
 from context_hooks.clauses.evidence import INCIDENTS, LESSONS, LOG, RULES, Signs, Wording
 from context_hooks.clauses.split import Clause, clauses, has_words
 from context_hooks.clauses.stamps import Dated, Stamps
@@ -11,7 +12,6 @@ from context_hooks.dates.grammar import Grammar
 from context_hooks.languages import Vocabulary
 from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown.document import Document
-from context_hooks.project.rule_files import Case
 
 _OPENING = 300
 _NONE, _LIKELY, _CERTAIN = range(3)

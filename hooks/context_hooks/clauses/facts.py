@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from context_hooks.base.text import fold_case
 from context_hooks.dates.days import days_in
+from context_hooks.dates.grammar import Grammar
+from context_hooks.languages import Groups
 from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
-from context_hooks.project.context import Project
 
 _PATH = r"(?<![\w./~-])(?:[\w.~-]*+(?:/[\w.-]*+)++|[\w-]{2,}+(?:\.[\w-]++)++)"
 _FIGURE = r"(?<![A-Za-z\d.,])[$€£₩¥]?\d+(?:[.,:]\d+)*+(?:%| ?(?:[kmgt]i?b|ms|px)\b)?"
@@ -46,12 +47,13 @@ def occurrences(term: str, folded: str) -> int:
 class Facts:
     """Those of one text."""
 
-    def __init__(self, project: Project, text: str) -> None:
-        self._folded, self._grammar = fold_case(text), project.grammar
+    def __init__(self, text: str, grammar: Grammar, words: Groups, keep: Sequence[str]) -> None:
+        """`words` are the phrases of rules, and `keep` the terms that the user wants kept."""
+        self._folded, self._grammar = fold_case(text), grammar
         lower_case = re.findall(r"(?<![\w./-])[a-z]+\b(?![./-]\w)", text)
         self._common = {
             *lower_case,
-            *(word for group in project.vocabulary["rules"].values() for word in group),
+            *(word for group in words.values() for word in group),
         }
         """Words that are no names, even with a capital."""
         document = Document(text)
@@ -63,7 +65,7 @@ class Facts:
                 found += self._of_line(line, number)
             elif re.search(r"\w", line) and not line.lstrip("> ").startswith(("```", "~~~")):
                 found.append(Fact("code", line.strip("> \t"), number))
-        for term, _ in project.config.keep:
+        for term in keep:
             if occurrences(term, self._folded):
                 start = self._folded.find(fold_case(term).split()[0])
                 found.append(Fact("term", term, self._folded.count("\n", 0, start) + 1))

@@ -1,15 +1,18 @@
 """The flags that the commands share, and how they become a request."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date
 from typing import Any
 
 import click
 
+from context_hooks.agents import PROFILES
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import Size, parse_size
-from context_hooks.project.context import Request
+from context_hooks.base.text import nearest
+from context_hooks.project.context import UNLOCK_VARIABLE, Request
 
 FORMATS = ("text", "json", "github", "sarif")
 
@@ -102,13 +105,12 @@ def request(given: Mapping[str, Any], **fixed: Any) -> Request:
             overrides[field] = parse_size(value) if kind is SIZE else value
             flags += [name, str(value)]
     if agents := given.get("agents"):
-        from context_hooks.agents import PROFILES
-        from context_hooks.config.validators import nearest
-
         for agent in agents:
             if agent not in PROFILES:
                 raise InputError(f"--agent: {agent!r} is not known; {nearest(agent, PROFILES)}")
             flags += ["--agent", agent]
         overrides["agents"] = tuple(agents)
     fields = {field: given[field] for field in Request._fields if field in given}
-    return Request(**fields | fixed, overrides=overrides, flags=flags)
+    unlock = os.environ.get(UNLOCK_VARIABLE, "")
+    unlocked = [name.strip() for name in [unlock, *re.split(f"[,{os.pathsep}]", unlock)]]
+    return Request(**fields | fixed, unlocked=unlocked, overrides=overrides, flags=flags)

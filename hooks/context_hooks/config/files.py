@@ -6,8 +6,8 @@ from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import Source, decode
 from context_hooks.config import FILE_NAME, Config
-from context_hooks.snapshot import Snapshot
 from context_hooks.snapshot.paths import is_outside
+from context_hooks.snapshot.view import Snapshot
 
 
 def own_file(files: Snapshot, path: str) -> Source | None:

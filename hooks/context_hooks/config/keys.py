@@ -63,7 +63,7 @@ _TOKENS = {
     "encoding": choice(ENCODINGS).about("The tiktoken encoding."),
     "vocabulary": TEXT.about("The path of its .tiktoken file, for exact counts with no download."),
 }
-_CAPS = {name: record(dict.fromkeys(agent.CAPS, number(1))) for name, agent in PROFILES.items() if agent.CAPS}
+_CAPS = {name: record(dict.fromkeys(agent.caps, number(1))) for name, agent in PROFILES.items() if agent.caps}
 ROOT = record(
     {
         "agents": many(choice(["auto", *PROFILES])).about("The agents to judge. auto detects them."),

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from context_hooks.base.sizes import SIZE_PATTERN, Size, parse_size
+from context_hooks.base.text import nearest
 from context_hooks.base.yaml_nodes import Node, YamlError
 from context_hooks.config import Term
 
@@ -21,13 +22,6 @@ class Shape(NamedTuple):
 
     def then(self, convert: Callable[[Any], Any]) -> Shape:
         return Shape(lambda node, key: convert(self.read(node, key)), self.schema)
-
-
-def nearest(word: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(word[:80], list(known), 1)
-    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
 
 
 def _scalar(convert: Callable[[Any], Any], **schema: Any) -> Shape:

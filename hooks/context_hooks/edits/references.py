@@ -5,11 +5,11 @@ from collections.abc import Collection
 from urllib.parse import quote
 
 from context_hooks.agents.claude_code import syntax
-from context_hooks.checks.dead_links import local_part
 from context_hooks.markdown import inline, parser
 from context_hooks.markdown.document import Document
-from context_hooks.snapshot import Snapshot
+from context_hooks.markdown.inline import local_part
 from context_hooks.snapshot.paths import parent
+from context_hooks.snapshot.view import Snapshot
 
 
 def encoded(path: str) -> str:

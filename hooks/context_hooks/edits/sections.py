@@ -1,8 +1,7 @@
 """Finds the section that a user names."""
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.text import fold_case, printable, some
-from context_hooks.config.validators import nearest
+from context_hooks.base.text import fold_case, nearest, printable, some
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
 

@@ -59,7 +59,7 @@ def read(project: Project) -> Baseline | None:
         ) from None
 
 
-def apply(
+def apply_baseline(
     project: Project, findings: list[Finding], measure: Callable[[Project], Iterable[Finding]]
 ) -> Iterator[Finding]:
     """Makes a warning of each finding whose figures have not grown. `measure` gives HEAD's findings."""

@@ -1,34 +1,61 @@
-"""What becomes of a check's findings: severities, then waivers, then the baseline."""
+"""Runs checks, and decides what becomes of their findings: severities, then waivers, then the baseline."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from context_hooks.base.findings import OFF, Finding
-from context_hooks.engine import baseline
-from context_hooks.engine.waivers import Waivers
+from context_hooks.checks.check import Check, Summary
+from context_hooks.engine.baseline import apply_baseline
+from context_hooks.engine.waivers import waivers_in
 from context_hooks.project.context import Project
 
 
-def settle(project: Project, find: Callable[[Project], Iterable[Finding]]) -> tuple[list[Finding], int]:
-    """The findings that stand, each once, and the number waived."""
-    kept, waived = unwaived(project, find(project))
+class Result(NamedTuple):
+    """All that one hook has to say."""
+
+    hook: str
+    summary: Summary
+    findings: Sequence[Finding]
+    waived: int
+
+
+def run_checks(checks: Sequence[Check], project: Project) -> tuple[list[Result], list[Exception]]:
+    """The results of the checks that ran, and the errors that stopped the others."""
+    results, errors = [], {}
+    for check in checks:
+        try:
+            results.append(run_check(check, project))
+        except Exception as error:
+            errors[repr(error)] = error
+    project.cache.save()
+    return results, list(errors.values())
+
+
+def run_check(check: Check, project: Project) -> Result:
+    kept, waived = apply_waivers(project, check.find(project))
+    if check.merge:
+        merged, parts = check.merge(project, kept), set(kept)
+        kept = []
+        for finding in merged:
+            standing, count = ([finding], 0) if finding in parts else apply_waivers(project, [finding])
+            kept += standing
+            waived += count
     if any(finding.figures for finding in kept):
-        kept = list(baseline.apply(project, kept, find))
-    return kept, waived
+        kept = list(apply_baseline(project, kept, check.find))
+    return Result(check.name, check.summarize(project, kept), kept, waived)
 
 
-def unwaived(project: Project, findings: Iterable[Finding]) -> tuple[list[Finding], int]:
-    @cache
-    def waivers(path: str) -> Waivers:
-        return Waivers(project.snapshot.text(path), project.today)
-
+def apply_waivers(project: Project, findings: Iterable[Finding]) -> tuple[list[Finding], int]:
+    """The findings that stand, each once and with its configured severity, and the number waived."""
     kept, waived = [], 0
     for finding in dict.fromkeys(findings):
         finding = finding._replace(level=project.config.severity.get(finding.rule, finding.level))
         if finding.severity == OFF:
             continue
         found = [
-            (path, each) for path in (finding.path, *finding.also_in) for each in waivers(path).on(finding)
+            (path, waiver)
+            for path in (finding.path, *finding.also_in)
+            for waiver in waivers_in(project.snapshot.text(path), project.today).covering(finding)
         ]
         if any(not waiver.flaw for _, waiver in found):
             waived += 1

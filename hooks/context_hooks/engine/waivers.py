@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from context_hooks.base.findings import RULES, Finding
@@ -31,7 +32,7 @@ class Waivers:
             self._by_rule[waiver.rule].append(waiver)
             self._by_line[waiver.rule, waiver.covers].append(waiver)
 
-    def on(self, finding: Finding) -> list[Waiver]:
+    def covering(self, finding: Finding) -> list[Waiver]:
         if finding.rule not in self._by_rule or finding.rule == "read-only":
             return []
         if RULES[finding.rule].whole_file:
@@ -44,6 +45,12 @@ class Waivers:
             for line in range(first, last + 1)
             for waiver in self._by_line.get((finding.rule, line), ())
         ]
+
+
+@lru_cache(maxsize=256)
+def waivers_in(text: str, today: date) -> Waivers:
+    """The waivers of a file, read once however many findings it has."""
+    return Waivers(text, today)
 
 
 def _read(text: str, today: date) -> list[Waiver]:
@@ -83,7 +90,3 @@ def _flaw(until: str | None, reason: str, today: date) -> str:
         return f"ended on {until.strip()}" if until and date.fromisoformat(until.strip()) < today else ""
     except ValueError:
         return "has an end date that is not a day written as YYYY-MM-DD"
-
-
-def template(rule: str, until: date) -> str:
-    return f"<!-- context-hooks: allow {rule} until {until}: the reason -->"

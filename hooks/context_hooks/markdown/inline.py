@@ -65,3 +65,13 @@ def plain(text: str) -> str:
 
         text = unescape(text)
     return text.strip()
+
+
+def local_part(target: str) -> str:
+    """The file that a link names, or "" for an address, an anchor or a placeholder."""
+    from urllib.parse import unquote
+
+    path = re.sub(r":\d+(?:[-:]\d+)?$", "", re.split("[#?]", target, maxsplit=1)[0])
+    return (
+        "" if re.match(r"[A-Za-z][\w+.-]*:|//|www\.", path) or re.search(r"[{}$<>*]", path) else unquote(path)
+    )

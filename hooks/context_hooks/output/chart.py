@@ -4,11 +4,12 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from context_hooks.base.sizes import show, show_limit
 from context_hooks.base.text import clip, count
 from context_hooks.output.layout import columns
-from context_hooks.reports.history import Point
+from context_hooks.reports.history import History, Point
 
 SHALLOW = "This is a shallow clone, so earlier history is missing; `git fetch --unshallow` brings it."
 
@@ -22,12 +23,39 @@ def positions(points: Sequence[Point]) -> list[float]:
     return [(place - places[0]) / max(places[-1] - places[0], 1) for place in places]
 
 
+class Curve(NamedTuple):
+    """The boot total as a stepped line in a drawing of 100 by 100."""
+
+    start: float
+    steps: str
+    """SVG path commands."""
+    top: float
+    """The size that the top edge stands for."""
+
+
+def curve(history: History) -> Curve:
+    points = history.points
+    top = 1.15 * max(history.budget or 1, *(point.size for point in points))
+    heights = [100 - 100 * point.size / top for point in points]
+    steps = (
+        f"H{96 * place:.2f}V{height:.2f}" for place, height in zip(positions(points), heights, strict=True)
+    )
+    return Curve(heights[0], " ".join(steps), top)
+
+
 def added_most(points: Sequence[Point]) -> list[Point]:
     growing = (point for point in points if point.added > 0)
     return sorted(growing, key=lambda point: -point.added)[:_MOST_COMMITS]
 
 
-def growth(points: Sequence[Point], budget: int | None) -> Iterator[str]:
+def growth(history: History) -> Iterator[str]:
+    """The chart of the boot total, and the commits that added most."""
+    yield from _chart(history.points, history.budget)
+    if history.shallow:
+        yield from ("", SHALLOW)
+
+
+def _chart(points: Sequence[Point], budget: int | None) -> Iterator[str]:
     if not points:
         yield "history: no commit changed the boot total"
         return

@@ -1,6 +1,6 @@
 """Writes to any terminal, pipe or code page without failing, and without obeying users' text."""
 
-import codecs
+import io
 import json
 import os
 import re
@@ -8,39 +8,26 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO, TypeVar
 
+import click
+
 from context_hooks.base.text import printable
 
 _T = TypeVar("_T")
+_MANY_ITEMS = 1000
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[33m"}
-_STAND_INS = {
-    "█": "#",
-    "░": ".",
-    "≈": "~",
-    "…": "...",
-    "─": "-",
-    "╌": "-",
-    "│": "|",
-    "├": "|",
-    "└": "`",
-    "┤": "|",
-}
-_QUICK_SECONDS = 1.0
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    missing = error.object[error.start : error.end]
-    return "".join(_STAND_INS.get(char) or ascii(char)[1:-1] for char in missing), error.end
-
-
-codecs.register_error("context-hooks", _stand_in)
+def prepare() -> None:
+    """Makes standard output escape a character that its code page lacks, as standard error does."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _write(stream: TextIO | None, text: str) -> None:
     if stream is None:
         return
     try:
-        stream.write(text.encode(stream.encoding, "context-hooks").decode(stream.encoding))
+        stream.write(text)
         stream.flush()
     except BrokenPipeError:
         # The reader has left, as `head` does. The verdict still stands.
@@ -52,7 +39,7 @@ def _inert(line: str) -> str:
     return re.sub(r"^(\s*)::", r"\1\\::", printable(line))
 
 
-def say(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str]) -> None:
     text = "".join(f"{_inert(line)}\n" for line in lines)
     if (
         sys.stdout
@@ -65,16 +52,16 @@ def say(lines: Iterable[str]) -> None:
     _write(sys.stdout, text)
 
 
-def complain(line: str) -> None:
+def print_error(line: str) -> None:
     _write(sys.stderr, f"{_inert(line)}\n")
 
 
-def command(lines: Iterable[str]) -> None:
+def print_commands(lines: Iterable[str]) -> None:
     """CI commands, which the caller has escaped."""
     _write(sys.stdout, "".join(f"{line}\n" for line in lines))
 
 
-def send(value: object) -> None:
+def print_json(value: object) -> None:
     """JSON. Hangul stays readable where the stream can carry it."""
     utf8 = sys.stdout and sys.stdout.encoding.lower() == "utf-8"
     text = json.dumps(value, indent=2, ensure_ascii=not utf8)
@@ -83,15 +70,9 @@ def send(value: object) -> None:
 
 
 def progress(items: Sequence[_T], label: str) -> Iterator[_T]:
-    """The items, with a bar on a terminal once they have taken a while."""
-    import time
-
-    started = drawn = time.monotonic()
-    for done, item in enumerate(items):
-        now = time.monotonic()
-        if now - started > _QUICK_SECONDS and now - drawn > 0.1 and sys.stderr.isatty():
-            drawn = now
-            _write(sys.stderr, f"\r{label} {'█' * (30 * done // len(items)):░<30} {done:,}/{len(items):,}")
-        yield item
-    if drawn != started:
-        _write(sys.stderr, "\r" + " " * (len(label) + 50) + "\r")
+    """The items, behind a progress bar when there are many and standard error is a terminal."""
+    if len(items) < _MANY_ITEMS or not sys.stderr.isatty():
+        yield from items
+        return
+    with click.progressbar(items, label=label, file=sys.stderr) as bar:
+        yield from bar

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from context_hooks.base.findings import ERROR, Finding, Result
+from context_hooks.base.findings import ERROR, Finding
 from context_hooks.base.text import printable
+from context_hooks.engine.run import Result
 from context_hooks.output import console
 
 
 def annotate(results: Sequence[Result], strict: bool) -> None:
     for result in results:
-        console.command(_annotation(result.hook, finding, strict) for finding in result.findings)
-        console.say([*(f"note: {note}" for note in result.notes), f"{result.hook}: {result.summary}"])
+        console.print_commands(_annotation(result.hook, finding, strict) for finding in result.findings)
+        console.print_lines(
+            [*(f"note: {note}" for note in result.summary.notes), f"{result.hook}: {result.summary.line}"]
+        )
 
 
 def _escaped(text: str) -> str:

@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from context_hooks.base.findings import Finding, Result
+from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge
+from context_hooks.engine.run import Result
 
 if TYPE_CHECKING:
     from context_hooks.project.budgets import Weighed
+    from context_hooks.reports.fold import FoldGroup
+    from context_hooks.reports.history import History
+    from context_hooks.reports.report import Report
+    from context_hooks.reports.rewrite import Comparison
     from context_hooks.trackers.verdicts import Item
 
 VERSION = 1
@@ -23,13 +28,13 @@ def results(found: Sequence[Result]) -> dict[str, Any]:
     data = document(
         findings=[finding(result.hook, each) for result in found for each in result.findings],
         waived=sum(result.waived for result in found),
-        notes=list(dict.fromkeys(note for result in found for note in result.notes)),
+        notes=list(dict.fromkeys(note for result in found for note in result.summary.notes)),
     )
     for result in found:
-        if result.boot is not None:
-            data["boot"] = list(map(boot, result.boot))
-        if result.items is not None:
-            data["items"] = list(map(item, result.items))
+        if result.summary.boot is not None:
+            data["boot"] = list(map(boot, result.summary.boot))
+        if result.summary.items is not None:
+            data["items"] = list(map(item, result.summary.items))
     return data
 
 
@@ -90,4 +95,52 @@ def item(each: Item) -> dict[str, Any]:
         "earliest": earliest and earliest.isoformat(),
         "latest": latest and latest.isoformat(),
         "assumed": each.period.assumed or None,
+    }
+
+
+def report(seen: Report) -> dict[str, Any]:
+    data = results(seen.results)
+    data["notes"] += seen.problems
+    savings = [
+        {
+            "kind": each.kind,
+            "path": each.path,
+            "lines": each.spans,
+            "bytes": each.size,
+            "evidence": each.evidence,
+            "help": each.command,
+        }
+        for each in seen.savings
+    ]
+    return data | {"boot": list(map(boot, seen.sets)), "savings": savings}
+
+
+def history(growth: History) -> dict[str, Any]:
+    points = [
+        {"commit": point.commit.id, "date": point.commit.day.isoformat(), "bytes": point.size}
+        for point in growth.points
+    ]
+    return document(points=points, shallow=growth.shallow)
+
+
+def fold(groups: Sequence[FoldGroup]) -> dict[str, Any]:
+    return document(
+        groups=[
+            {"path": each.path, "lines": each.spans, "shared": each.shared, "bytes": each.size}
+            for each in groups
+        ]
+    )
+
+
+def verify(comparisons: Sequence[Comparison]) -> dict[str, Any]:
+    return document(files=list(map(_comparison, comparisons)))
+
+
+def _comparison(each: Comparison) -> dict[str, object]:
+    return {
+        "path": each.path,
+        "bytes_before": each.size_before,
+        "bytes_after": each.size_after,
+        "vanished": [fact._asdict() for fact in each.vanished],
+        "moved": [{**fact._asdict(), "to": home} for fact, home in each.moved.items()],
     }

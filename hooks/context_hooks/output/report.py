@@ -9,8 +9,7 @@ from context_hooks.base.text import clip, count, show_span
 from context_hooks.output.layout import bar, columns
 from context_hooks.output.text import headline, window_share
 from context_hooks.project.budgets import Weighed
-from context_hooks.project.context import Project
-from context_hooks.reports.report import Survey
+from context_hooks.reports.report import Report
 
 _MOST_CUTS = 6
 _MOST_LISTED = 10
@@ -18,12 +17,12 @@ _ASIDES = ("dead-import", "always-loaded", "missing-file", "truncated", "over-li
 
 
 def client(boot: BootSet) -> str:
-    return PROFILES[boot.agent].CLIENT if boot.agent in PROFILES else "your own list"
+    return PROFILES[boot.agent].client if boot.agent in PROFILES else "your own list"
 
 
-def report(seen: Survey) -> Iterator[str]:
+def report(seen: Report) -> Iterator[str]:
     for weighed in seen.sets:
-        yield from _boot_set(seen.project, weighed)
+        yield from _boot_set(seen, weighed)
         yield ""
     if not seen.sets:
         yield from ("No agent files found here. --agent NAME shows what one would load.", "")
@@ -33,7 +32,7 @@ def report(seen: Survey) -> Iterator[str]:
     notes = dict.fromkeys([*seen.problems, *(note for each in seen.sets for note in each.boot.notes)])
     asides = [
         *asides[:_MOST_LISTED],
-        *(f"Announcements: {result.summary}" for result in seen.results if result.items),
+        *(f"Announcements: {result.summary.line}" for result in seen.results if result.summary.items),
         *(f"note: {note}" for note in notes),
     ]
     yield from [*asides, ""] if asides else ()
@@ -47,11 +46,11 @@ def _gauge(name: str, gauge: Gauge) -> list[str]:
     return [name, bar(gauge.share, 20, "░"), f"{gauge.share:.0%}", gauge.against()]
 
 
-def _boot_set(project: Project, weighed: Weighed) -> Iterator[str]:
+def _boot_set(seen: Report, weighed: Weighed) -> Iterator[str]:
     boot, window = weighed.boot, weighed.window
     tokens = f"{show_tokens(window.used, window.exact)} tokens, {window_share(window)}"
     yield f"{boot.label} ({client(boot)}): {show(boot.size)}, {tokens}"
-    yield from columns(list(_tree(project, weighed)), "<>><")
+    yield from columns(list(_tree(seen, weighed)), "<>><")
     cuts = [(file.path, file.cut) for file in boot.files if file.cut]
     gauges = [
         _gauge("budget", weighed.budget),
@@ -67,11 +66,11 @@ def _boot_set(project: Project, weighed: Weighed) -> Iterator[str]:
     yield from (f"  not loaded: {path}: {reason}" for path, reason in boot.idle)
 
 
-def _tree(project: Project, weighed: Weighed) -> Iterator[list[str]]:
+def _tree(seen: Report, weighed: Weighed) -> Iterator[list[str]]:
     boot, exact = weighed.boot, weighed.window.exact
     branches = _branches(boot.files, bool(boot.listed))
     for branch, file, tokens in zip(branches, boot.files, weighed.file_tokens, strict=True):
-        about = [file.via if file.via != "start" else "", clip(project.declared(file.path).description, 50)]
+        about = [file.via if file.via != "start" else "", clip(seen.descriptions[file.path], 50)]
         yield [
             branch + file.path,
             show(file.size),

@@ -6,8 +6,9 @@ from typing import Any
 from urllib.parse import quote
 
 from context_hooks import __version__
-from context_hooks.base.findings import ERROR, RULES, Finding, Result
+from context_hooks.base.findings import ERROR, RULES, Finding
 from context_hooks.base.text import printable
+from context_hooks.engine.run import Result
 from context_hooks.output.json_format import full_message
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

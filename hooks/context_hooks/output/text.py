@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from context_hooks.base.findings import ERROR, WARNING, Finding, Result
+from context_hooks.base.findings import ERROR, WARNING, Finding
 from context_hooks.base.sizes import Gauge, show, show_limit, show_tokens
 from context_hooks.base.text import count, some
+from context_hooks.engine.run import Result
 from context_hooks.output.layout import bar, columns
 
 if TYPE_CHECKING:
@@ -27,14 +28,14 @@ def results(found: Sequence[Result], strict: bool) -> list[str]:
     """A clean hook takes one line. Otherwise its summary is last, or first when it heads a table."""
     lines: list[str] = []
     for result in found:
-        summary = f"{result.hook}: {result.summary}"
+        summary = f"{result.hook}: {result.summary.line}"
         if result.waived:
             summary += f"; {result.waived} waived"
         if strict and any(finding.severity == WARNING for finding in result.findings):
             summary += "; --strict makes warnings block"
-        body = [*findings(result), *(f"note: {note}" for note in dict.fromkeys(result.notes))]
-        if result.boot and any(finding.rule in _SIZE_RULES for finding in result.findings):
-            block = [summary, "", *_sizes(result.boot), "", *body]
+        body = [*findings(result), *(f"note: {note}" for note in dict.fromkeys(result.summary.notes))]
+        if result.summary.boot and any(finding.rule in _SIZE_RULES for finding in result.findings):
+            block = [summary, "", *_sizes(result.summary.boot), "", *body]
         else:
             block = [*body, summary]
         apart = lines and lines[-1] and len(block) > 1
@@ -49,7 +50,9 @@ def headline(finding: Finding) -> str:
 def findings(result: Result) -> Iterator[str]:
     """Advice that repeats is given once, and a long run of warnings is folded."""
     blind = {
-        (item.path, item.submission.line): item for item in result.items or () if item.verdict == "blind"
+        (item.path, item.submission.line): item
+        for item in result.summary.items or ()
+        if item.verdict == "blind"
     }
 
     def run_of(finding: Finding) -> tuple[str, str, object]:

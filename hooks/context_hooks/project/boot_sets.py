@@ -1,37 +1,40 @@
 """Which agents a project uses, from which folders, and so which boot sets it has."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from context_hooks.agents import PROFILES, codex
+from context_hooks.agents import PROFILES
 from context_hooks.agents.boot_set import CUSTOM, BootSet
 from context_hooks.agents.loader import Loader, Signs
-from context_hooks.snapshot import Snapshot
+from context_hooks.config import Config
+from context_hooks.project.selection import FileSelector
+from context_hooks.snapshot.view import Snapshot
 
-if TYPE_CHECKING:
-    from context_hooks.project.context import Project
+INHERITED_FILES = {
+    name
+    for profile in PROFILES.values()
+    if profile.reads_parent_folders
+    for name in profile.instruction_files
+}
+"""The files that some agent also reads from the folders above the one it starts in."""
 
-_ALSO_READ_AGENTS_MD = {"cursor", "copilot", "opencode", "openclaw", "vault"}
+
+def agent_caps(config: Config, agent: str) -> dict[str, int]:
+    """An agent's own caps, with those of the config on top."""
+    return {**PROFILES[agent].caps, **config.caps.get(agent, {})}
 
 
-def caps(project: Project, agent: str) -> dict[str, int]:
-    return {**PROFILES[agent].CAPS, **project.config.caps.get(agent, {})}
-
-
-def boot_sets(project: Project, start: str | None = None) -> list[BootSet]:
-    """One for each agent and starting folder, or for each agent from the one folder given."""
-    snapshot, config = project.snapshot, project.config
-    extra = project.matching(config.boot.extra_files)
-    if config.boot.files is not None and "agents" not in project.request.overrides:
-        return [custom_set(snapshot, project.matching(config.boot.terms), "config")]
-    signs = Signs(snapshot, project.included)
+def detect_boot_sets(selector: FileSelector, start: str | None = None) -> list[BootSet]:
+    """One boot set for each agent and starting folder, or for each agent from the one folder given."""
+    snapshot, config = selector.snapshot, selector.config
+    extra = selector.matching(config.boot.extra_files)
+    if config.boot.files is not None:
+        return [custom_set(snapshot, selector.matching(config.boot.terms), "config")]
+    finder = Signs(snapshot, selector.included)
     sets = []
     for agent in PROFILES if config.agents is None else dict.fromkeys(config.agents):
-        starts = PROFILES[agent].starts(signs) or ([] if config.agents is None else [""])
+        starts = PROFILES[agent].starts(finder) or ([] if config.agents is None else [""])
         for folder in starts if start is None or not starts else [start]:
-            loader = Loader(snapshot, folder, caps(project, agent))
+            loader = Loader(snapshot, folder, agent_caps(config, agent))
             PROFILES[agent].load(loader)
             for path in extra:
                 if all(file.path != snapshot.file(path) for file in loader.files):
@@ -42,14 +45,26 @@ def boot_sets(project: Project, start: str | None = None) -> list[BootSet]:
 
 
 def custom_set(snapshot: Snapshot, paths: Sequence[str], via: str) -> BootSet:
+    """A boot set of exactly these files, each loaded whole."""
     loader = Loader(snapshot, "", {})
     for path in paths:
         loader.add_whole(path, via)
     return loader.finish(CUSTOM)
 
 
-def is_a_guess(project: Project, agent: str) -> bool:
-    """Whether the agent was detected only by a file that another detected agent explains."""
-    others = _ALSO_READ_AGENTS_MD.intersection(boot.agent for boot in project.detected_sets)
-    detected = agent == codex.NAME and project.config.agents is None
-    return detected and bool(others) and not codex.is_certain(Signs(project.snapshot, project.included))
+def guessed_agents(selector: FileSelector, sets: Sequence[BootSet]) -> set[str]:
+    """The agents that were detected only by a file that another detected agent explains."""
+    if selector.config.agents is not None:
+        return set()
+    profiles = [PROFILES[agent] for agent in {boot.agent for boot in sets} - {CUSTOM}]
+    finder = Signs(selector.snapshot, selector.included)
+    return {
+        profile.name
+        for profile in profiles
+        if profile.is_certain
+        and any(
+            other is not profile and set(other.instruction_files) & set(profile.instruction_files)
+            for other in profiles
+        )
+        and not profile.is_certain(finder)
+    }

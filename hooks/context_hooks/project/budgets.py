@@ -1,10 +1,10 @@
 """Weighs boot sets, and the scenarios on top of them, against their budgets."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from context_hooks.agents.boot_set import BootFile, BootSet
-from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge, Size
 from context_hooks.base.text import split_lines, utf8_size, utf16_size
 from context_hooks.project.context import Project
@@ -59,7 +59,9 @@ def weigh(project: Project, boot: BootSet) -> Weighed:
     scenarios = []
     for scenario in config.scenarios if not boot.start else ():
         sources = (
-            project.snapshot.read(path) for path in project.matching(scenario.files) if path not in loaded
+            project.snapshot.read(path)
+            for path in project.selector.matching(scenario.files)
+            if path not in loaded
         )
         extra = [BootFile(source, source.text, scenario.name) for source in sources if source]
         files = [*boot.files, *extra]
@@ -79,7 +81,7 @@ def largest(sets: Sequence[Weighed]) -> Weighed:
     return max(sets, key=lambda weighed: weighed.budget.used)
 
 
-def estimated_warning(path: str) -> Finding:
-    message = "a token limit was judged on an estimate, because the vocabulary is not on this machine"
-    advice = "run once with a network, or set tokens.vocabulary; a limit in KB needs neither"
-    return Finding("tokens-estimated", path, 1, message, advice)
+@cache
+def boot_set_usages(project: Project) -> list[Weighed]:
+    """Every boot set of the run, measured against its budgets."""
+    return [weigh(project, boot) for boot in project.boot_sets]

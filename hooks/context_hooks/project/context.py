@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from context_hooks import snapshot
+from context_hooks.agents.boot_set import BootSet
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
-from context_hooks.base.findings import Finding
 from context_hooks.base.text import split_lines
-from context_hooks.config import Config, Declared, Term
+from context_hooks.config import Config, Declared
 from context_hooks.config.files import config_source, own_file, read_config
 from context_hooks.markdown import front_matter
+from context_hooks.project.boot_sets import INHERITED_FILES, custom_set, detect_boot_sets
+from context_hooks.project.selection import FileSelector
 from context_hooks.project.shell import Shell
-from context_hooks.snapshot import Snapshot
+from context_hooks.snapshot import sources
 from context_hooks.snapshot.changes import Change, change
-from context_hooks.snapshot.paths import is_outside
+from context_hooks.snapshot.view import Snapshot
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-    from context_hooks.agents.boot_set import BootSet
     from context_hooks.dates.grammar import Grammar
     from context_hooks.languages import Vocabulary
     from context_hooks.tokens import Counter
+
+
+UNLOCK_VARIABLE = "CONTEXT_HOOKS_UNLOCK"
 
 
 class Request(NamedTuple):
@@ -39,6 +40,8 @@ class Request(NamedTuple):
     config: str | None = None
     today: date | None = None
     exact_tokens: bool = False
+    unlocked: Sequence[str] = ()
+    """The read-only files that this run may change."""
     overrides: Mapping[str, Any] = {}
     """Fields of `Config`."""
     flags: Sequence[str] = ()
@@ -53,18 +56,23 @@ class Project:
         self.paths = list(paths)
         """The files named on the command line."""
         self.today = request.today or (files.commit.day if files.commit else date.today())
+        self.selector = FileSelector(files, settings)
         self.shell = Shell(files.names, request.flags)
 
     @classmethod
     def open(cls, request: Request) -> Project:
-        named_on_disk = bool(request.paths) and not snapshot.committing()
-        files = snapshot.take(request.worktree or named_on_disk, request.rev, request.local)
+        named_on_disk = bool(request.paths) and not sources.committing()
+        files = sources.take(
+            request.worktree or named_on_disk, request.rev, INHERITED_FILES if request.local else ()
+        )
         store = Cache(files.git.folder if files.git else None)
         settings = read_config(config_source(files, request.config), store)._replace(**request.overrides)
+        if "agents" in request.overrides:  # An agent that the flag names wins over the config's own list.
+            settings = settings._replace(boot=settings.boot._replace(files=None))
         files.local = request.local or settings.local
         typed = [files.names.typed(path) for path in request.paths]
-        files = snapshot.admit(files, typed)
-        return cls(files, settings, request, snapshot.named(files, typed), store)
+        files = sources.admit(files, typed)
+        return cls(files, settings, request, sources.named(files, typed), store)
 
     def seeing(self, files: Snapshot, settings: Config | None = None) -> Project:
         """The same run over another version of the files."""
@@ -76,44 +84,11 @@ class Project:
     # Which files
 
     @cached_property
-    def _excluded(self) -> GitIgnoreSpec:
-        from pathspec import GitIgnoreSpec
-
-        try:
-            return GitIgnoreSpec.from_lines(self.config.exclude)
-        except ValueError as error:
-            raise InputError(f"{self.config.path}: exclude: {error}") from None
-
-    def included(self, paths: list[str]) -> list[str]:
-        if not self.config.exclude:
-            return paths
-        return [path for path in paths if is_outside(path) or not self._excluded.match_file(path)]
-
-    def matching(self, terms: Iterable[Term]) -> list[str]:
-        """The real files that configured names and globs stand for. `exclude` thins out globs only."""
-        found = []
-        for term in terms:
-            paths = self.snapshot.glob(term.text)
-            found += paths if paths == [term.text] else self.included(paths)
-        return self.snapshot.real_files(found)
-
-    def missing(self, terms: Iterable[Term]) -> list[Finding]:
-        """A configured file that is gone must not make a check pass."""
-        findings = []
-        for term in () if self.paths else terms:
-            unseen = is_outside(self.snapshot.names.join("", term.text)) and not self.snapshot.local
-            if not unseen and not self.snapshot.glob(term.text):
-                advice = "correct the name here, or add the file to git"
-                message = f"{term.text} matches no file"
-                findings.append(Finding("missing-file", self.config.path, term.line, message, advice))
-        return findings
-
-    @cached_property
     def configured(self) -> dict[str, dict[str, Any]]:
         """What `files` in the config says, by file."""
         fields: dict[str, dict[str, Any]] = {}
         for term, given in self.config.files.items():
-            for path in self.matching([term]):
+            for path in self.selector.matching([term]):
                 fields.setdefault(path, {}).update(given)
         return fields
 
@@ -132,15 +107,18 @@ class Project:
 
     @cached_property
     def detected_sets(self) -> list[BootSet]:
-        from context_hooks.project.boot_sets import boot_sets
-
-        return boot_sets(self)
+        """The boot set of each agent and starting folder, whatever files the command line names."""
+        return detect_boot_sets(self.selector)
 
     @cached_property
     def boot_sets(self) -> list[BootSet]:
-        from context_hooks.project.boot_sets import custom_set
-
+        """The boot sets to judge. Files that the command line names form the only one."""
         return [custom_set(self.snapshot, self.paths, "argument")] if self.paths else self.detected_sets
+
+    def is_unlocked(self, path: str) -> bool:
+        """Whether the user allows this run to change a read-only file."""
+        names = [self.snapshot.names.join("", name) for name in self.request.unlocked]
+        return path in names or path in map(self.snapshot.file, names)
 
     @cached_property
     def change(self) -> Change | None:

@@ -1,20 +1,22 @@
 """Which files are memory files and rule files, and the caps and limits that each is held to."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from context_hooks.agents import claude_code, openclaw, vault
-from context_hooks.agents.boot_set import CUSTOM, Cut
+from context_hooks.agents import PROFILES, claude_code
+from context_hooks.agents.boot_set import Cut
 from context_hooks.agents.claude_code import memory, syntax
+from context_hooks.agents.profile import Basis
 from context_hooks.base.sizes import Size
 from context_hooks.markdown.document import parse
-from context_hooks.project.boot_sets import caps, is_a_guess
+from context_hooks.project.boot_sets import agent_caps, guessed_agents
 from context_hooks.project.budgets import gauge
 from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import MARKDOWN, child, parent
 
 ARCHIVE_ENDING = "_archive.md"
-_AGENT_FILES = {"CLAUDE.md", "AGENTS.md", "GEMINI.md", "HEARTBEAT.md", *vault.OWN_FILES} - {"MEMORY.md"}
+_AGENT_FILES = {name for profile in PROFILES.values() for name in profile.instruction_files} - {"MEMORY.md"}
 
 
 class Cap(NamedTuple):
@@ -29,6 +31,7 @@ def is_archive(path: str) -> bool:
     return path.endswith(ARCHIVE_ENDING)
 
 
+@cache
 def memory_files(project: Project) -> dict[str, bool]:
     """Each one, and whether it is surely an agent's: a MEMORY.md among other docs may be about RAM."""
     snapshot = project.snapshot
@@ -44,8 +47,8 @@ def memory_files(project: Project) -> dict[str, bool]:
         if file.via == memory.VIA or is_index(file.path)
     ]
     sure = {*loaded, *project.configured}
-    files = dict.fromkeys(project.included(loaded), True)
-    for path in project.included(found):
+    files = dict.fromkeys(project.selector.included(loaded), True)
+    for path in project.selector.included(found):
         folders = parent(path).split("/")
         placed = folders == [""] or "memory" in folders or ".claude" in folders
         if real := snapshot.file(path):
@@ -62,17 +65,20 @@ def is_index(path: str) -> bool:
     return f"/{path}".endswith("/MEMORY.md")
 
 
+@cache
 def boot_files(project: Project) -> list[str]:
     paths = (file.path for boot in project.boot_sets for file in boot.files)
-    return project.paths or project.included(project.snapshot.real_files(paths))
+    return project.paths or project.selector.included(project.snapshot.real_files(paths))
 
 
+@cache
 def sized_files(project: Project) -> list[str]:
     """The files that may declare a limit, or that they are read-only."""
     configured = [] if project.paths else [path for path in project.configured if not is_archive(path)]
     return list(dict.fromkeys([*memory_files(project), *boot_files(project), *configured]))
 
 
+@cache
 def rule_files(project: Project) -> list[str]:
     selection = project.config.rules
     if project.paths:
@@ -82,15 +88,18 @@ def rule_files(project: Project) -> list[str]:
         found = [*boot_files(project), *sure_memory_files(project), *project.configured]
         found = [path for path in found if path.endswith(MARKDOWN)]
     return [
-        path for path in dict.fromkeys([*found, *project.matching(selection.terms)]) if not is_archive(path)
+        path
+        for path in dict.fromkeys([*found, *project.selector.matching(selection.terms)])
+        if not is_archive(path)
     ]
 
 
+@cache
 def caps_of(project: Project) -> list[Cap]:
     files, memories = sized_files(project), memory_files(project)
-    wanted = {*files}
+    wanted, guessed = {*files}, guessed_agents(project.selector, project.detected_sets)
     found = [
-        Cap(file.path, file.cut, certain=not is_a_guess(project, boot.agent))
+        Cap(file.path, file.cut, certain=boot.agent not in guessed)
         for boot in project.detected_sets
         for file in boot.files
         if file.cut and (file.path in wanted or project.snapshot.file(file.path) in wanted)
@@ -106,7 +115,7 @@ def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: b
     config, text = project.config, project.snapshot.text(path)
     limits = list(project.declared(path).limit)
     is_memory, declared = surely_memory is not None, bool(limits)
-    index_caps = caps(project, claude_code.NAME)
+    index_caps = agent_caps(config, claude_code.PROFILE.name)
     assumed = (
         {"memory_lines": "lines", "memory_chars": "chars"}
         if is_memory and not capped and not declared
@@ -134,5 +143,10 @@ def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: b
 
 
 def _loads_whole(project: Project, path: str) -> bool:
-    known = (boot for boot in project.detected_sets if boot.agent not in (vault.NAME, CUSTOM, openclaw.NAME))
-    return any(file.path == path and file.via != "config" for boot in known for file in boot.files)
+    """Whether some agent is known to load the file with no cut."""
+    return any(
+        file.path == path and file.via != "config" and not file.cut
+        for boot in project.detected_sets
+        if boot.agent in PROFILES and PROFILES[boot.agent].basis != Basis.ASSUMED
+        for file in boot.files
+    )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from context_hooks.agents import PROFILES, claude_code
 from context_hooks.base.sizes import show
 from context_hooks.base.text import clip, fold_case, printable
 from context_hooks.markdown.document import Section, parse
@@ -55,9 +56,10 @@ def lighten(project: Project, heaviest: list[Part]) -> str:
     return "move what is needed only now and then to a file that loads on demand, and link to it"
 
 
-def home_for_identity(project: Project) -> str:
-    """A place that loads at start and is free of the memory cap."""
-    agents = {boot.agent for boot in project.detected_sets}
-    if "openclaw" in agents or ("vault" in agents and "claude-code" not in agents):
-        return "SOUL.md"
-    return ".claude/rules"
+def home_for_identity(project: Project, path: str) -> str:
+    """A place that loads at start and is free of this memory file's cap, first for an agent that caps it."""
+    sets = sorted(
+        project.detected_sets, key=lambda boot: not any(file.path == path and file.cut for file in boot.files)
+    )
+    homes = (PROFILES[boot.agent].identity_home for boot in sets if boot.agent in PROFILES)
+    return next(filter(None, homes), claude_code.PROFILE.identity_home)

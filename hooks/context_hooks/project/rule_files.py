@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from context_hooks.base.cache import digest
 from context_hooks.base.text import Span
+from context_hooks.clauses.case import Case
 from context_hooks.markdown.document import Document, parse
 from context_hooks.project.context import Project
 
@@ -15,31 +16,9 @@ if TYPE_CHECKING:
     from context_hooks.clauses.cases import Detector
 
 
-class Case(NamedTuple):
-    span: Span
-    day: str
-    """As YYYY-MM-DD, or as written when it has no year."""
-    text: str
-    tells_incident: bool
-
-
 class Relative(NamedTuple):
     line: int
     text: str
-
-
-class Candidate(NamedTuple):
-    """Clauses that may be one rule."""
-
-    path: str
-    spans: Sequence[Span]
-    shared: Sequence[str]
-    size: int
-    are_cases: bool
-
-
-_MOST_CANDIDATES = 50
-_MOST_CASES_OF_ONE_RULE = 12
 
 
 class Review:
@@ -98,26 +77,6 @@ class Review:
         )
         return [Relative(clause.span[0], clause.summary) if clause else None for clause in found]
 
-    def candidates(self, paths: Sequence[str]) -> list[Candidate]:
-        """Best first. A few dated cases lead, since one rule's incidents seldom share words."""
-        from context_hooks.clauses.groups import groups, shared_words
-
-        certain, likely = [], []
-        for path in paths:
-            document, spans = self.document(path), [case.span for case in self.cases(path)]
-            if len(spans) > 1 or (spans and self._project.declared(path).format):
-                shared = shared_words(document, spans, self.stop_words)
-                certain.append(Candidate(path, spans, shared, sum(map(document.size, spans)), True))
-            found = (group for group in groups(document, self.stop_words) if group.spans != spans)
-            likely += [
-                (group.score, Candidate(path, group.spans, group.shared, group.size, False))
-                for group in found
-            ]
-        likely.sort(key=lambda pair: -pair[0])
-        few = [each for each in certain if len(each.spans) <= _MOST_CASES_OF_ONE_RULE]
-        many = [each for each in certain if each not in few]
-        return [*few, *(candidate for _, candidate in likely[:_MOST_CANDIDATES]), *many]
-
     def restated(self, paths: Sequence[str]) -> list[list[tuple[str, Span]]]:
         # A whole copy, as of AGENTS.md in CLAUDE.md, is there for another agent.
         distinct = list({self.document(path).text: path for path in reversed(paths)}.values())[::-1]
@@ -130,3 +89,9 @@ class Review:
 
         stored = self._shelf.memo(digest("restated", *(document.text for document in documents)), compute)
         return [[(distinct[number], (first, last)) for number, (first, last) in group] for group in stored]
+
+
+@cache
+def rule_reader(project: Project) -> Review:
+    """The one reader of rule files that a run shares."""
+    return Review(project)

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from context_hooks.base.text import printable
-from context_hooks.snapshot import under_runner
 from context_hooks.snapshot.paths import Names
+from context_hooks.snapshot.sources import under_runner
 
 
 def program() -> str:

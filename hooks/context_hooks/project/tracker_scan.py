@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import split_lines
+from context_hooks.project.context import Project
 from context_hooks.snapshot.changes import line_days
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.trackers.records import Submission
 from context_hooks.trackers.verdicts import BLIND, BY_URGENCY, DUE, Item, judge, leans_on_today, period_of
-
-if TYPE_CHECKING:
-    from context_hooks.project.context import Project
 
 
 class Watched(NamedTuple):
@@ -27,13 +26,14 @@ class Watched(NamedTuple):
     """Markdown that could not be read, with the cause."""
 
 
+@cache
 def watch(project: Project) -> Watched:
     snapshot, selection = project.snapshot, project.config.announcements
-    configured = set(project.matching(selection.terms))
+    configured = set(project.selector.matching(selection.terms))
     if project.paths:
         files = project.paths
     else:
-        detected = project.included(snapshot.ending(*MARKDOWN)) if selection.files is None else []
+        detected = project.selector.included(snapshot.ending(*MARKDOWN)) if selection.files is None else []
         files = snapshot.real_files([*detected, *sorted(configured)])
     waiting: dict[str, list[Submission]] = {}
     skipped = {}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
 from context_hooks.project.context import Project
-from context_hooks.snapshot import Snapshot
 from context_hooks.snapshot.git import Commit, Entries
 from context_hooks.snapshot.paths import down_to
+from context_hooks.snapshot.view import Snapshot
 
 Step = tuple[Commit, Entries]
 
@@ -20,8 +20,15 @@ class Point(NamedTuple):
     added: int
 
 
-def points(
-    project: Project, since: date | None, paced: Callable[[Sequence[Step]], Iterable[Step]] = iter
+class History(NamedTuple):
+    points: Sequence[Point]
+    budget: int | None
+    """In bytes. None when the budget is in another unit, and so has no line on the chart."""
+    shallow: bool
+
+
+def _points(
+    project: Project, since: date | None, paced: Callable[[Sequence[Step]], Iterable[Step]]
 ) -> list[Point]:
     """One for each first-parent commit that changed the total. Today's config applies to them all."""
     git = project.snapshot.git
@@ -51,7 +58,10 @@ def points(
     return found
 
 
-def budget_bytes(project: Project) -> int | None:
-    """The budget line. There is none on a chart of bytes when the budget is in another unit."""
+def build_history(
+    project: Project, since: date | None = None, paced: Callable[[Sequence[Step]], Iterable[Step]] = iter
+) -> History:
+    """The growth of the boot total. `paced` wraps the walk over the commits, as a progress bar does."""
     amount, unit = project.config.total.absolute(project.config.window)
-    return amount if unit == "bytes" else None
+    shallow = bool(project.snapshot.git and project.snapshot.git.shallow)
+    return History(_points(project, since, paced), amount if unit == "bytes" else None, shallow)

@@ -1,32 +1,35 @@
-"""All that a report shows, gathered once for the terminal, JSON and the page."""
+"""Gathers what `report` shows, once for the terminal, JSON and the page."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from context_hooks.base.findings import Result
-from context_hooks.cli import runner
+from context_hooks.base.errors import describe
+from context_hooks.checks.registry import CHECKS
+from context_hooks.engine.run import Result, run_checks
 from context_hooks.project import guarded_files
-from context_hooks.project.boot_sets import boot_sets
+from context_hooks.project.boot_sets import detect_boot_sets
 from context_hooks.project.budgets import Weighed, weigh
 from context_hooks.project.context import Project
 from context_hooks.reports.savings import Saving, savings
 
 
-class Survey(NamedTuple):
-    project: Project
+class Report(NamedTuple):
     sets: Sequence[Weighed]
     """One for each agent, started in the working folder."""
+    descriptions: Mapping[str, str]
+    """What each boot file is declared to hold."""
     results: Sequence[Result]
     savings: Sequence[Saving]
     problems: Sequence[str]
     """What kept a check from running."""
 
 
-def survey(project: Project, checks: Sequence[runner.Check]) -> Survey:
+def build_report(project: Project) -> Report:
     here = project.snapshot.names.name(os.path.realpath(os.getcwd()))
-    sets = [weigh(project, boot) for boot in boot_sets(project, here)]
-    memories = guarded_files.sure_memory_files(project)
-    found = savings(project, [*(file.path for weighed in sets for file in weighed.boot.files), *memories])
-    results, problems = runner.attempt(checks, project)
-    return Survey(project, sets, results, found, problems)
+    sets = [weigh(project, boot) for boot in detect_boot_sets(project.selector, here)]
+    paths = [file.path for weighed in sets for file in weighed.boot.files]
+    found = savings(project, [*paths, *guarded_files.sure_memory_files(project)])
+    results, errors = run_checks(CHECKS, project)
+    descriptions = {path: project.declared(path).description for path in paths}
+    return Report(sets, descriptions, results, found, list(map(describe, errors)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from context_hooks.base.text import utf8_size
 from context_hooks.clauses.facts import Fact, Facts
 from context_hooks.project.context import Project
-from context_hooks.snapshot import Snapshot
+from context_hooks.snapshot.view import Snapshot
 
 
 class Comparison(NamedTuple):
@@ -30,7 +30,7 @@ def compare(
 
     @cache
     def facts_of(text: str) -> Facts:
-        return Facts(project, text)
+        return read_facts(project, text)
 
     @cache
     def lines_of(text: str) -> set[str]:
@@ -62,3 +62,9 @@ def compare(
         return Comparison(path, size, utf8_size(new), [fact for fact, _ in first.values()], moved, vanished)
 
     return list(map(of_file, paths))
+
+
+def read_facts(project: Project, text: str) -> Facts:
+    """The facts of a text, read with the project's languages and kept terms."""
+    keep = [term.text for term in project.config.keep]
+    return Facts(text, project.grammar, project.vocabulary["rules"], keep)

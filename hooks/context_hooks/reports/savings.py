@@ -9,7 +9,7 @@ from context_hooks.clauses.finished import Sorter
 from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files, next_steps
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import Review
+from context_hooks.project.rule_files import Review, rule_reader
 from context_hooks.snapshot.changes import line_days
 from context_hooks.snapshot.paths import MARKDOWN
 
@@ -32,7 +32,7 @@ def savings(project: Project, paths: Sequence[str]) -> list[Saving]:
     sources = (project.snapshot.read(path) for path in paths if path.endswith(MARKDOWN))
     paths = list(dict.fromkeys(source.path for source in sources if source and not source.problem))
     parts = [part for part in next_steps.parts(project, paths) if not project.declared(part.path).read_only]
-    review, sorter = Review(project), Sorter(project.vocabulary, project.grammar)
+    review, sorter = rule_reader(project), Sorter(project.vocabulary, project.grammar)
     found = [*_repeats(review, paths), *_untouched(project, parts)]
     for path in paths:
         found += _of_file(project, review, sorter, path)

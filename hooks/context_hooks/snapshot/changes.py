@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from datetime import date
 from typing import NamedTuple
 
-from context_hooks.snapshot import committing, under_runner
 from context_hooks.snapshot.git import GONE
 from context_hooks.snapshot.paths import MARKDOWN
+from context_hooks.snapshot.sources import committing, under_runner
 from context_hooks.snapshot.view import Snapshot
 
 _CHECKED_KINDS = [f"*{ending}" for ending in (*MARKDOWN, ".yaml", ".json", ".toml", ".txt")]

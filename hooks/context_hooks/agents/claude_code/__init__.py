@@ -5,10 +5,9 @@ from typing import Any
 from context_hooks.agents.claude_code import listing, memory
 from context_hooks.agents.claude_code.instructions import Instructions
 from context_hooks.agents.loader import Loader, Signs, dig, strings
+from context_hooks.agents.profile import Basis, Profile
 from context_hooks.snapshot.paths import child, down_to
 
-NAME = "claude-code"
-CLIENT = "Claude Code 2.1.358"
 CAPS = {
     "memory_lines": 200,
     "memory_chars": 25_000,
@@ -58,3 +57,17 @@ def load(loader: Loader) -> None:
     for name in ("MEMORY.md", "memory/MEMORY.md", ".claude/MEMORY.md", ".claude/memory/MEMORY.md"):
         loader.idle(name, "nothing imports it, and autoMemoryDirectory does not point at it")
     listing.load(loader, [*(child(folder, ".claude") for folder in reversed(down_to(loader.start))), home])
+
+
+PROFILE = Profile(
+    name="claude-code",
+    client="Claude Code 2.1.358",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=("CLAUDE.md",),
+    follows_imports=True,
+    reads_parent_folders=True,
+    caps=CAPS,
+    identity_home=".claude/rules",
+)

@@ -9,12 +9,13 @@ from typing import Any
 import click
 
 from context_hooks.agents.loader import dig
-from context_hooks.base.errors import InputError
+from context_hooks.base.errors import InputError, describe
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip, printable
 from context_hooks.checks import boot_budget, memory_size, rule_list_detector
+from context_hooks.checks.registry import CHECKS
 from context_hooks.cli import options, runner
-from context_hooks.cli.commands.check import CHECKS
+from context_hooks.engine.run import run_checks
 from context_hooks.output import console, text
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
@@ -41,8 +42,8 @@ class _NeverBlocks(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            console.complain(f"agent-hook: {runner.explain(error)}")
-            ctx.exit(runner.PASSED)
+            runner.report_error("agent-hook", error)
+            ctx.exit(runner.Exit.PASSED)
 
 
 @click.command("agent-hook", cls=_NeverBlocks, params=options.shared())
@@ -60,11 +61,11 @@ def command(**given: Any) -> None:
         project = Project.open(options.request(given, worktree=True, local=True))
         lines = list(_at_start(project) if name == "SessionStart" else _after_edit(project, edited))
     except Exception as error:
-        console.complain(f"agent-hook: {runner.explain(error)}")
+        runner.report_error("agent-hook", error)
         return
     if lines:
         message = "\n".join(map(printable, ["context-hooks:", *lines]))[:_MOST_CHARACTERS]
-        console.send(
+        console.print_json(
             {
                 "systemMessage": message,
                 "hookSpecificOutput": {"hookEventName": name, "additionalContext": message},
@@ -80,8 +81,8 @@ def _event() -> dict[str, Any]:
 
 
 def _at_start(project: Project) -> Iterator[str]:
-    results, causes = runner.attempt(
-        [check for check in CHECKS if check is not rule_list_detector.check], project
+    results, causes = run_checks(
+        [check for check in CHECKS if check is not rule_list_detector.CHECK], project
     )
     findings = [finding for result in results for finding in result.findings if finding.rule in _AT_START]
     findings.sort(key=lambda finding: _AT_START.index(finding.rule))
@@ -89,7 +90,7 @@ def _at_start(project: Project) -> Iterator[str]:
     if findings[_MOST_AT_START:]:
         command = project.shell.command("check", "--worktree", "--local")
         yield f"and {len(findings) - _MOST_AT_START} more: {command}"
-    yield from causes
+    yield from map(describe, causes)
 
 
 def _after_edit(project: Project, edited: str | None) -> Iterator[str]:
@@ -111,9 +112,7 @@ def _after_edit(project: Project, edited: str | None) -> Iterator[str]:
         )
         return finding.rule in _AFTER_AN_EDIT and (about or shares_cap)
 
-    results, causes = runner.attempt(
-        [memory_size.check, boot_budget.check, rule_list_detector.check], project
-    )
+    results, causes = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], project)
     for result in results:
         yield from text.findings(result._replace(findings=list(filter(concerns, result.findings))))
-    yield from causes
+    yield from map(describe, causes)

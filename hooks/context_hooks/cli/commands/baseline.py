@@ -21,11 +21,11 @@ def command(**given: Any) -> None:
     found = (
         finding for hook in (boot_budget, memory_size, rule_list_detector) for finding in hook.find(project)
     )
-    ceilings = baseline.figures(run.unwaived(project, found)[0])
+    ceilings = baseline.figures(run.apply_waivers(project, found)[0])
     edit = write.begin(names, baseline.FILE_NAME)
     recorded = baseline.read(project)
     if not ceilings and not recorded:
-        console.say(["baseline: nothing is over a limit, so there is nothing to record"])
+        console.print_lines(["baseline: nothing is over a limit, so there is nothing to record"])
         return
     if not (recorded and recorded.ceilings == ceilings):
         head = git.commit("HEAD") if git else None
@@ -36,4 +36,4 @@ def command(**given: Any) -> None:
         f"  {rule}: {subject} at {show(value, unit)}"
         for (rule, subject, unit), value in sorted(ceilings.items())
     ]
-    console.say([opening, *(lines or ["  none"])])
+    console.print_lines([opening, *(lines or ["  none"])])

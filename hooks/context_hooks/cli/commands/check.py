@@ -1,8 +1,7 @@
-"""`context-hooks check`"""
+"""`context-hooks check`: all four hooks in one process."""
 
-from context_hooks.checks import announcement_date_monitor, boot_budget, memory_size, rule_list_detector
-from context_hooks.cli import options, runner
+from context_hooks.checks.registry import CHECKS
+from context_hooks.cli import options
+from context_hooks.cli.hooks import check_command
 
-CHECKS = (boot_budget.check, memory_size.check, rule_list_detector.check, announcement_date_monitor.check)
-
-command = runner.checker("check", CHECKS, "Run all four hooks in one process.", options.LIMITS)
+command = check_command("check", CHECKS, "Run all four hooks in one process.", options.LIMITS)

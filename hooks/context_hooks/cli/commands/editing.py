@@ -9,13 +9,12 @@ import click
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import show
 from context_hooks.base.text import count, split_lines, utf8_size
-from context_hooks.checks import read_only
 from context_hooks.cli import options
 from context_hooks.edits import write
 from context_hooks.edits.write import Edit
 from context_hooks.markdown.document import Document
 from context_hooks.output import console
-from context_hooks.project.context import Project
+from context_hooks.project.context import UNLOCK_VARIABLE, Project
 from context_hooks.project.shell import quote
 from context_hooks.snapshot.paths import is_outside
 
@@ -37,15 +36,15 @@ def open_file(file: str, given: Mapping[str, Any]) -> tuple[Project, Edit]:
 
 def conclude(project: Project, edits: Sequence[Edit], remarks: Sequence[str], for_real: bool) -> None:
     for edit in edits:
-        if project.declared(edit.path).read_only and not read_only.is_unlocked(project.snapshot, edit.path):
+        if project.declared(edit.path).read_only and not project.is_unlocked(edit.path):
             raise InputError(
-                f"{edit.path}: is declared read-only; set {read_only.VARIABLE} to its path to change it"
+                f"{edit.path}: is declared read-only; set {UNLOCK_VARIABLE} to its path to change it"
             )
     if for_real:
         write.apply(project.snapshot.names, edits)
     ending = "Written." if for_real else "Nothing was changed. Add --write to do this."
     diffs = [line for edit in reversed(edits) for line in _diff(edit)]
-    console.say(
+    console.print_lines(
         [
             *diffs,
             *map(_sizes, reversed(edits)),

@@ -8,7 +8,7 @@ from context_hooks.cli import options
 from context_hooks.output import console, fold, json_format
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import Review
+from context_hooks.reports.fold import build_brief, fold_groups
 
 
 @click.command("fold", params=[options.output_format(), *options.shared()])
@@ -17,15 +17,16 @@ from context_hooks.project.rule_files import Review
 def command(style: str, brief: bool, **given: Any) -> None:
     """List the clauses that are likely to be one rule. Changes nothing."""
     project = Project.open(options.request(given, worktree=True))
-    candidates = Review(project).candidates(guarded_files.rule_files(project))
+    groups = fold_groups(project, guarded_files.rule_files(project))
     project.cache.save()
     if style == "json":
-        groups = [
-            {"path": each.path, "lines": each.spans, "shared": each.shared, "bytes": each.size}
-            for each in candidates
-        ]
-        console.send(json_format.document(groups=groups))
-    elif not candidates:
-        console.say(["fold: no clauses look like one rule"])
+        console.print_json(json_format.fold(groups))
+    elif not groups:
+        console.print_lines(["fold: no clauses look like one rule"])
+    elif brief:
+        console.print_lines(fold.task(build_brief(project, groups)))
     else:
-        console.say(fold.brief(project, candidates) if brief else fold.ranking(project, candidates))
+        shell = project.shell
+        console.print_lines(
+            fold.ranking(groups, shell.command("fold", *map(shell.path, project.paths), "--brief"))
+        )

@@ -8,7 +8,7 @@ import click
 from context_hooks.cli import options
 from context_hooks.output import chart, console, json_format
 from context_hooks.project.context import Project
-from context_hooks.reports import history
+from context_hooks.reports.history import build_history
 
 
 @click.command("history", params=[options.output_format(), *options.shared()])
@@ -16,13 +16,8 @@ from context_hooks.reports import history
 def command(since: date | None, style: str, **given: Any) -> None:
     """Chart the boot total over the git history."""
     project = Project.open(options.request(given))
-    points = history.points(project, since, lambda steps: console.progress(steps, "Reading commits"))
-    shallow = bool(project.snapshot.git and project.snapshot.git.shallow)
+    history = build_history(project, since, lambda steps: console.progress(steps, "Reading commits"))
     if style == "json":
-        rows = [
-            {"commit": point.commit.id, "date": point.commit.day.isoformat(), "bytes": point.size}
-            for point in points
-        ]
-        console.send(json_format.document(points=rows, shallow=shallow))
+        console.print_json(json_format.history(history))
     else:
-        console.say([*chart.growth(points, history.budget_bytes(project)), *["", chart.SHALLOW] * shallow])
+        console.print_lines(chart.growth(history))

@@ -9,14 +9,13 @@ from context_hooks import config
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
-from context_hooks.cli.commands.check import CHECKS
 from context_hooks.edits import init, install_source, write
 from context_hooks.edits.write import Edit
 from context_hooks.output import console, report
 from context_hooks.project import shell
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import watch
-from context_hooks.reports.report import survey
+from context_hooks.reports.report import build_report
 from context_hooks.snapshot.paths import is_outside
 
 _PRE_COMMIT, _CLAUDE_SETTINGS = ".pre-commit-config.yaml", ".claude/settings.json"
@@ -56,7 +55,7 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
         edits.append(init.with_claude_hooks(write.begin(names, _CLAUDE_SETTINGS), shell.program()))
     write.apply(names, edits)
 
-    seen = survey(project, CHECKS)
+    seen = build_report(project)
     lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]
     lines += ["", *report.report(seen), "", "Next: pre-commit install"]
     if any(finding.figures for result in seen.results for finding in result.findings):
@@ -65,7 +64,7 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
         lines.append(
             f"{auto_memory} loads too, but is never committed. To check it, set `local: true` in {own.path}."
         )
-    console.say(lines)
+    console.print_lines(lines)
 
 
 def _with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:
@@ -73,7 +72,7 @@ def _with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:
         return edit
     if pinned := install_source.pinned(repo, rev):
         return init.with_entry(edit, init.pre_commit_entry(*pinned, hooks))
-    console.complain(
+    console.print_error(
         "init: not installed from git, so the hooks name this machine's copy; --repo makes them portable"
     )
     return init.with_entry(edit, init.pre_commit_entry("", "", hooks, sysconfig.get_path("scripts")))

@@ -35,7 +35,7 @@ def command(file: str, heading: str, to: str, line: int | None, for_real: bool, 
     document = Document(source.after)
     here = [section for section in sections.named(document, heading) if line in (None, section.first)]
     if not here and sections.named(Document(destination.after), heading):
-        console.say([f"{source.path}: nothing to move; {heading!r} is in {destination.path} already"])
+        console.print_lines([f"{source.path}: nothing to move; {heading!r} is in {destination.path} already"])
         return
     plan = move.plan(project, source, destination, sections.pick(source.path, document, heading, line))
     editing.conclude(project, plan.edits, list(_remarks(plan)), for_real)

@@ -57,7 +57,7 @@ def command(
     remarks = list(_what_is_left(after, source.path, plan))
     if not plan.edits:
         fits = "" if plan.excess else "; it is within its limits"
-        console.say([f"{source.path}: nothing to archive{fits}", *remarks])
+        console.print_lines([f"{source.path}: nothing to archive{fits}", *remarks])
         return
     if any(file.path == archive.path for boot in after.detected_sets for file in boot.files):
         remarks.append(f"warning: {archive.path} loads at start where it lies; move it out of that folder")
@@ -80,7 +80,7 @@ def _what_is_left(project: Project, path: str, plan: prune.Prune) -> Iterator[st
         for section in identity_sections(Document(project.snapshot.text(path)), project.vocabulary)
     }
     for part in [part for part in parts if part.section.first in stable][:2]:
-        command = next_steps.move_command(project, part, next_steps.home_for_identity(project))
+        command = next_steps.move_command(project, part, next_steps.home_for_identity(project, path))
         yield f"  {part} does not decay: {command}"
     for part in [part for part in parts if part.section.first not in stable][:1]:
         beside = parent(path) if is_outside(path) else "docs"

@@ -7,12 +7,11 @@ import click
 
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
-from context_hooks.cli.commands.check import CHECKS
 from context_hooks.edits import write
 from context_hooks.output import console, json_format, report
 from context_hooks.project.context import Project
-from context_hooks.reports.report import survey
-from context_hooks.snapshot import Snapshot
+from context_hooks.reports.report import build_report
+from context_hooks.snapshot.view import Snapshot
 
 
 @click.command("report", params=[options.output_format(), *options.shared()])
@@ -24,29 +23,17 @@ def command(staged: bool, on_disk: bool, page_path: str | None, style: str, **gi
     """Show what loads now from this folder, and the best next cuts."""
     live = on_disk or not (staged or given["rev"])
     project = Project.open(options.request(given, worktree=live, local=live or given["local"]))
-    seen = survey(project, CHECKS)
+    seen = build_report(project)
     if page_path:
         from context_hooks.output import html
+        from context_hooks.reports.page import build_page
 
-        path = _write_page(project.snapshot, page_path, html.render(seen))
-        console.say([f"report: wrote {path}"])
+        path = _write_page(project.snapshot, page_path, html.render(build_page(project, seen)))
+        console.print_lines([f"report: wrote {path}"])
     elif style == "json":
-        savings = [
-            {
-                "kind": each.kind,
-                "path": each.path,
-                "lines": each.spans,
-                "bytes": each.size,
-                "evidence": each.evidence,
-                "help": each.command,
-            }
-            for each in seen.savings
-        ]
-        found = json_format.results(seen.results)
-        found["notes"] += seen.problems
-        console.send(found | {"boot": list(map(json_format.boot, seen.sets)), "savings": savings})
+        console.print_json(json_format.report(seen))
     else:
-        console.say(report.report(seen))
+        console.print_lines(report.report(seen))
 
 
 def _write_page(snapshot: Snapshot, path: str, html: str) -> str:

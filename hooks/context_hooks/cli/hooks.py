@@ -1,0 +1,48 @@
+"""Makes a command of one or more checks: the four hooks, and `context-hooks check`."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from context_hooks.base.findings import ERROR
+from context_hooks.base.text import some
+from context_hooks.checks.check import Check
+from context_hooks.cli import options
+from context_hooks.cli.runner import Command, Exit, report_error, with_version_flag
+from context_hooks.engine.run import run_checks
+from context_hooks.output import console
+from context_hooks.output.formats import print_results
+from context_hooks.project.context import Project
+from context_hooks.snapshot.changes import left_out
+
+
+def run_hook(check: Check, limits: Collection[str]) -> None:
+    """Runs one check as its own command, with the limit flags that it takes."""
+    check_command(check.name, [check], check.purpose, limits).main()
+
+
+def check_command(name: str, checks: Sequence[Check], purpose: str, limits: Collection[str]) -> Command:
+    def callback(style: str, strict: bool, **given: Any) -> Exit:
+        return _run(name, checks, Project.open(options.request(given)), style, strict)
+
+    return with_version_flag(Command(name, params=options.of_checks(limits), callback=callback, help=purpose))
+
+
+def _run(name: str, checks: Sequence[Check], project: Project, style: str, strict: bool) -> Exit:
+    with left_out(project.snapshot) as unseen:
+        results, errors = run_checks(checks, project)
+        if results:
+            print_results(style, results, strict)
+        for error in errors:
+            report_error(name, error)
+        if errors:
+            return Exit.BROKEN
+        if missed := _missed(project, unseen()):
+            cause = f"read the git index, so it missed unstaged or untracked {some(missed)}"
+            console.print_error(f"{name}: {cause}; use git add or --worktree")
+    blocks = (strict or finding.severity == ERROR for result in results for finding in result.findings)
+    return Exit.BLOCKED if any(blocks) else Exit.PASSED
+
+
+def _missed(project: Project, unseen: Sequence[str]) -> list[str]:
+    """The files that the run did not see as they are on disk. An untracked config is read from there."""
+    return [path for path in unseen if path != project.config.path or path in project.snapshot.entries]

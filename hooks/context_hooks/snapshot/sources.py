@@ -1,0 +1,92 @@
+"""Chooses what a run reads: the index, a commit or the disk."""
+
+import os
+from collections.abc import Collection
+
+from context_hooks.base.errors import InputError
+from context_hooks.snapshot import disk
+from context_hooks.snapshot.git import GONE, Git
+from context_hooks.snapshot.paths import Names, child, down_to, is_outside
+from context_hooks.snapshot.view import DISK, EDITED, Snapshot
+
+
+def committing() -> bool:
+    return "GIT_INDEX_FILE" in os.environ
+
+
+def under_runner() -> bool:
+    """Whether pre-commit or prek started this process."""
+    return "PRE_COMMIT" in os.environ
+
+
+def take(worktree: bool, revision: str | None, inherited: Collection[str]) -> Snapshot:
+    """The snapshot that a run reads. Outside git, its root is the highest parent with an `inherited` file."""
+    here = os.getcwd()
+    git = Git.find(here)
+    names = Names(git.root if git else _project_around(here, inherited))
+    if revision is not None:
+        return at_commit(names, git, revision)
+    if git is None:
+        return Snapshot(names, None, {}, "worktree")
+    if worktree:
+        return Snapshot(names, git, git.index | dict.fromkeys(_on_disk(git), DISK), "worktree")
+    # `run --all-files` stashes nothing, and the person who typed it means the files as they see them.
+    if under_runner() and not committing():
+        return Snapshot(names, git, git.index | dict.fromkeys(git.unstaged, EDITED), "index")
+    return Snapshot(names, git, git.index, "index")
+
+
+def at_commit(names: Names, git: Git | None, revision: str) -> Snapshot:
+    if git is None:
+        raise InputError(f"{revision}: this folder is not in a git repository")
+    commit = git.commit(revision)
+    if commit is None:
+        raise InputError(f"{revision}: git knows no such commit")
+    return Snapshot(names, git, dict.fromkeys(git.index, GONE) | git.tree(commit.id), "commit", commit)
+
+
+def earlier(now: Snapshot, revision: str | None) -> list[Snapshot]:
+    """That commit, or else HEAD and the index, since a blocked commit leaves its text there alone."""
+    if revision is not None or now.git is None:
+        return [at_commit(now.names, now.git, revision or "HEAD")]
+    head = [at_commit(now.names, now.git, "HEAD")] if now.git.commit("HEAD") else []
+    return [*head, Snapshot(now.names, now.git, now.git.index, "index")]
+
+
+def admit(snapshot: Snapshot, paths: list[str]) -> Snapshot:
+    """The snapshot with files that the user named, which may be ignored or lie outside the root."""
+    unseen = [path for path in paths if snapshot.resolve(path) is None]
+    unseen += [child(path, name) for path in unseen for name in disk.walk(snapshot.names.absolute(path))]
+    admitted = [part for path in unseen for part in ([path] if is_outside(path) else down_to(path)[1:])]
+    if snapshot.mode != "worktree":
+        admitted = list(filter(is_outside, admitted))
+    return snapshot.changed_to(dict.fromkeys(admitted, DISK), snapshot.mode) if admitted else snapshot
+
+
+def named(snapshot: Snapshot, paths: list[str]) -> list[str]:
+    """The real files behind the paths that the user gave. A folder stands for its markdown."""
+    files = []
+    for path in paths:
+        found = [path] if snapshot.file(path) else snapshot.walk(path, ".md")
+        if not found and snapshot.kind(path) == disk.LINK:
+            raise InputError(f"{path}: links to nothing inside the repository; try --local")
+        if not found:
+            where = " in the index" if snapshot.mode == "index" else ""
+            where = f" at {snapshot.commit.id[:10]}" if snapshot.commit else where
+            raise InputError(f"{path or '.'}: no such markdown file{where}")
+        files += found
+    return snapshot.real_files(files)
+
+
+def _project_around(folder: str, inherited: Collection[str]) -> str:
+    """Without git, a project reaches up as far as each parent has an instruction file, short of home."""
+    while (above := os.path.dirname(folder)) not in (folder, os.path.realpath(os.path.expanduser("~"))):
+        if not any(os.path.isfile(os.path.join(above, name)) for name in inherited):
+            break
+        folder = above
+    return folder
+
+
+def _on_disk(git: Git) -> list[str]:
+    tracked = [path for path, entry in git.index.items() if not entry.startswith("160")]
+    return tracked + [path for path in git.untracked if not path.endswith("/")]
