@@ -5,7 +5,7 @@ from context_hooks.agents.loader import Loader, Signs, dig, whole_number
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge, show_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
-from context_hooks.snapshot.disk import LINK
+from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.paths import child, down_to
 
 CAPS = {"file_chars": 20_000, "user_chars": 4_000, "total_chars": 60_000, "file_bytes": 2 * 1024 * 1024}
@@ -35,7 +35,7 @@ def load(loader: Loader) -> None:
     left = caps["total_chars"]
     for name in _ORDER:
         path = child(workspace, name)
-        if snapshot.kind(path) == LINK:
+        if snapshot.kind(path) == FileKind.LINK:
             # The model gets a placeholder, which is charged to the total.
             left -= len("[UNREADABLE: symlink path component not allowed]")
             if source := snapshot.read(path):

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from datetime import date
+from enum import StrEnum
 from typing import NamedTuple
 
 from context_hooks.base.text import Span
 
-ERROR, WARNING, OFF = "error", "warning", "off"
+
+class Severity(StrEnum):
+    """How much a finding matters. Only an error blocks."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    OFF = "off"
 
 
 class Rule(NamedTuple):
     hook: str
-    severity: str
+    severity: Severity
     summary: str
     whole_file: bool = False
     """Whether a waiver anywhere in the file covers it."""
@@ -21,27 +28,31 @@ class Rule(NamedTuple):
 _BOOT, _MEMORY = "boot-budget", "memory-size"
 _CASES, _DATES = "rule-list-detector", "announcement-date-monitor"
 RULES = {
-    "over-budget": Rule(_BOOT, ERROR, "A boot set or scenario is over its total.", True),
-    "near-budget": Rule(_BOOT, WARNING, "A boot set or scenario is near its total.", True),
-    "file-soft-cap": Rule(_BOOT, WARNING, "One boot file is over the soft cap.", True),
-    "missing-file": Rule(_BOOT, ERROR, "A configured file or glob matches nothing."),
-    "dead-import": Rule(_BOOT, WARNING, "An @import of a file will not be followed."),
-    "dead-link": Rule(_BOOT, WARNING, "A boot file links to a local file that is not there."),
-    "always-loaded": Rule(_BOOT, WARNING, "A rule file meant to load on demand loads every time.", True),
-    "tokens-estimated": Rule(_BOOT, WARNING, "A token limit was judged on the estimate.", True),
-    "truncated": Rule(_MEMORY, ERROR, "An agent cuts or drops the file.", True),
-    "over-limit": Rule(_MEMORY, ERROR, "A file is over its declared limit.", True),
-    "near-limit": Rule(_MEMORY, WARNING, "A file is near a cut or a limit.", True),
-    "read-only": Rule(_MEMORY, ERROR, "The commit changes a file that HEAD declares read-only."),
-    "identity-in-memory": Rule(_MEMORY, WARNING, "A nearly full memory file holds stable sections.", True),
-    "case-list": Rule(_CASES, ERROR, "A file stores its rules as a list of dated cases.", True),
-    "new-case": Rule(_CASES, WARNING, "The commit adds a dated case."),
-    "restated": Rule(_CASES, WARNING, "A rule stands almost word for word in several places."),
-    "lost-keyword": Rule(_CASES, ERROR, "A term in rules.keep is in no guarded file."),
-    "due": Rule(_DATES, ERROR, "The announcement date has arrived and no result is recorded."),
-    "blind": Rule(_DATES, WARNING, "A submission has no result and no date that can be watched."),
-    "soon": Rule(_DATES, WARNING, "The announcement is a few days away."),
-    "no-tracker": Rule(_DATES, ERROR, "A configured file holds no tracker.", True),
+    "over-budget": Rule(_BOOT, Severity.ERROR, "A boot set or scenario is over its total.", True),
+    "near-budget": Rule(_BOOT, Severity.WARNING, "A boot set or scenario is near its total.", True),
+    "file-soft-cap": Rule(_BOOT, Severity.WARNING, "One boot file is over the soft cap.", True),
+    "missing-file": Rule(_BOOT, Severity.ERROR, "A configured file or glob matches nothing."),
+    "dead-import": Rule(_BOOT, Severity.WARNING, "An @import of a file will not be followed."),
+    "dead-link": Rule(_BOOT, Severity.WARNING, "A boot file links to a local file that is not there."),
+    "always-loaded": Rule(
+        _BOOT, Severity.WARNING, "A rule file meant to load on demand loads every time.", True
+    ),
+    "tokens-estimated": Rule(_BOOT, Severity.WARNING, "A token limit was judged on the estimate.", True),
+    "truncated": Rule(_MEMORY, Severity.ERROR, "An agent cuts or drops the file.", True),
+    "over-limit": Rule(_MEMORY, Severity.ERROR, "A file is over its declared limit.", True),
+    "near-limit": Rule(_MEMORY, Severity.WARNING, "A file is near a cut or a limit.", True),
+    "read-only": Rule(_MEMORY, Severity.ERROR, "The commit changes a file that HEAD declares read-only."),
+    "identity-in-memory": Rule(
+        _MEMORY, Severity.WARNING, "A nearly full memory file holds stable sections.", True
+    ),
+    "case-list": Rule(_CASES, Severity.ERROR, "A file stores its rules as a list of dated cases.", True),
+    "new-case": Rule(_CASES, Severity.WARNING, "The commit adds a dated case."),
+    "restated": Rule(_CASES, Severity.WARNING, "A rule stands almost word for word in several places."),
+    "lost-keyword": Rule(_CASES, Severity.ERROR, "A term in rules.keep is in no guarded file."),
+    "due": Rule(_DATES, Severity.ERROR, "The announcement date has arrived and no result is recorded."),
+    "blind": Rule(_DATES, Severity.WARNING, "A submission has no result and no date that can be watched."),
+    "soon": Rule(_DATES, Severity.WARNING, "The announcement is a few days away."),
+    "no-tracker": Rule(_DATES, Severity.ERROR, "A configured file holds no tracker.", True),
 }
 
 
@@ -61,14 +72,14 @@ class Finding(NamedTuple):
     help: str = ""
     details: tuple[str, ...] = ()
     lines: tuple[Span, ...] = ()
-    level: str = ""
+    level: Severity | None = None
     """The severity, where it is not the rule's own."""
     figures: tuple[Figure, ...] = ()
     also_in: tuple[str, ...] = ()
     """Other files that the finding is about, and that may hold its waiver."""
 
     @property
-    def severity(self) -> str:
+    def severity(self) -> Severity:
         return self.level or RULES[self.rule].severity
 
     def noting(self, detail: str) -> Finding:

@@ -1,6 +1,6 @@
 """Plain text: how it is decoded, split, counted and made safe to show."""
 
-import codecs
+import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -17,23 +17,17 @@ JS_SPACE = " \t\n\v\f\r\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join
 )
 """What JavaScript's trim() removes. Most agents are written in it, and Python's strip() differs."""
 
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Source(NamedTuple):
-    """A file's text, with its BOM and line ends. With a `problem`, the text is a best effort."""
+    """A file's text, with its BOM and line ends. With a `problem`, the text is empty."""
 
     path: str
     text: str
     problem: str = ""
     unread: int = 0
-    """The size of a file whose bytes were not read, because they are too many or not here."""
+    """The size of a file that could not be read as text."""
     encoding: str = "utf-8"
 
     def checked(self) -> str:
@@ -44,15 +38,17 @@ class Source(NamedTuple):
 
 
 def decode(path: str, data: bytes) -> Source:
-    encoding = next((name for bom, name in _BOMS.items() if data.startswith(bom)), "utf-8")
+    """A file's bytes as text. A UTF-8 BOM stays in the text, since agents count it."""
+    encoding = json.detect_encoding(data).removesuffix("-sig")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        problem = f"line {line} is not valid {encoding.upper()}; save the file as UTF-8"
-        return Source(path, data.decode(encoding, "replace"), problem)
+        return Source(
+            path, "", f"line {line} is not valid {encoding.upper()}; save the file as UTF-8", len(data)
+        )
     if "\0" in text:
-        return Source(path, text, "holds NUL bytes, so it is binary or UTF-16 with no BOM; save it as UTF-8")
+        return Source(path, "", "holds NUL bytes, so it is not text; save it as UTF-8", len(data))
     return Source(path, text, encoding=encoding)
 
 

@@ -10,15 +10,15 @@ from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import watch
-from context_hooks.trackers.verdicts import BLIND, BY_URGENCY, DUE, SOON, WAITING, Item
+from context_hooks.trackers.verdicts import Item, Verdict
 
-_ORDER = ("missing-file", "no-tracker", *BY_URGENCY)
+_ORDER = ("missing-file", "no-tracker", *Verdict)
 
 
 def find(project: Project) -> Iterator[Finding]:
     scan = watch(project)
     yield from _setup(project, scan.trackers)
-    yield from (_finding(project, item) for item in scan.items if item.verdict != WAITING)
+    yield from (_finding(project, item) for item in scan.items if item.verdict != Verdict.WAITING)
 
 
 def merge(project: Project, findings: Sequence[Finding]) -> list[Finding]:
@@ -31,7 +31,9 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     items, unsure, trackers, skipped = watch(project)
     counts = Counter(finding.rule for finding in findings for _ in finding.lines)
     summary = (
-        f"{counts[DUE]} DUE, {counts[BLIND]} BLIND, {counts[SOON]} SOON" if trackers else "no tracker found"
+        f"{counts[Verdict.DUE]} DUE, {counts[Verdict.BLIND]} BLIND, {counts[Verdict.SOON]} SOON"
+        if trackers
+        else "no tracker found"
     )
     notes = []
     if unsure:
@@ -59,17 +61,19 @@ def _setup(project: Project, trackers: Sequence[str]) -> Iterator[Finding]:
 def _finding(project: Project, item: Item) -> Finding:
     submission, period = item.submission, item.period
     days = (period.latest - project.today).days if period.latest else 0
-    if item.verdict == DUE:
+    if item.verdict == Verdict.DUE:
         state = f"{count(-days, 'day')} overdue" if days else "due today"
         state += f" ({period.latest}), and no result is recorded"
         until = project.today + timedelta(min(14, (project.today.max - project.today).days))
-        advice = f"record the result, move the date, or waive it in the row: {waiver_template(DUE, until)}"
-    elif item.verdict == SOON:
+        advice = (
+            f"record the result, move the date, or waive it in the row: {waiver_template(Verdict.DUE, until)}"
+        )
+    elif item.verdict == Verdict.SOON:
         state, advice = f"{count(days, 'day')} left ({period.latest})", ""
     else:
         state = item.cause + (f"; DUE once {period.latest} has passed" if period.latest else "")
         advice = "write the announcement day as YYYY-MM-DD; a best guess can be moved later"
-    details = filter(None, [item.cause if item.verdict == DUE else "", period.assumed])
+    details = filter(None, [item.cause if item.verdict == Verdict.DUE else "", period.assumed])
     message = f"{clip(submission.name, 60)}: {state}"
     span = submission.span[0], submission.span[1]
     return Finding(item.verdict, item.path, submission.line, message, advice, tuple(details), (span,))
@@ -85,7 +89,7 @@ def _by_table(findings: Sequence[Finding], items: Sequence[Item]) -> tuple[list[
     kept: list[Finding] = []
     blind: dict[tuple[str, int], list[Finding]] = {}
     for finding in findings:
-        if finding.rule == BLIND and (table := tables.get((finding.path, finding.line))):
+        if finding.rule == Verdict.BLIND and (table := tables.get((finding.path, finding.line))):
             blind.setdefault((finding.path, table), []).append(finding)
         else:
             kept.append(finding)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
-from context_hooks.base.findings import WARNING, Figure, Finding
+from context_hooks.base.findings import Figure, Finding, Severity
 from context_hooks.base.sizes import show
 from context_hooks.base.text import count, show_span, some
 from context_hooks.checks import read_only
@@ -73,7 +73,7 @@ def _over(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Findin
                 details=() if whole else quote_lost(parse(project.snapshot.text(path)), cut.lost[0]),
                 lines=cut.lost,
             )
-        yield finding._replace(level="" if certain else WARNING, figures=figures)
+        yield finding._replace(level=None if certain else Severity.WARNING, figures=figures)
 
 
 def _near(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Finding]:

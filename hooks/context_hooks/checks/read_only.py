@@ -8,6 +8,7 @@ from context_hooks.config.files import read_config
 from context_hooks.project import guarded_files
 from context_hooks.project.context import UNLOCK_VARIABLE, Project
 from context_hooks.project.shell import quote
+from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.paths import MARKDOWN
 
 
@@ -24,7 +25,9 @@ def violations(project: Project) -> Iterator[Finding]:
     except InputError:
         settings = project.config  # The commit that mends a broken config must be able to pass.
     head = project.seeing(before, settings)
-    changed = sorted(path for path in change.paths if path.endswith(MARKDOWN) and before.kind(path) == "file")
+    changed = sorted(
+        path for path in change.paths if path.endswith(MARKDOWN) and before.kind(path) == FileKind.FILE
+    )
     flagged = [source.path for source in before.read_all(changed) if "read_only" in source.text]
     if flagged:
         flagged = sorted({*flagged}.intersection(guarded_files.sized_files(head)))

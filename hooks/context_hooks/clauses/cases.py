@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from context_hooks.clauses.case import Case
-from context_hooks.clauses.evidence import INCIDENTS, LESSONS, LOG, RULES, Signs, Wording
+from context_hooks.clauses.evidence import Place, Signs, Wording
 from context_hooks.clauses.split import Clause, clauses, has_words
 from context_hooks.clauses.stamps import Dated, Stamps
 from context_hooks.dates.days import Day
@@ -47,14 +47,16 @@ class Detector:
         signs = self._wording.signs(clause.whole)
         if clause.is_section and day.start > _OPENING and not (signs.labelled or signs.marked):
             signs = self._wording.signs(dated.line)  # A long section has every sign somewhere.
-        incident = signs.incident or signs.marked or place == INCIDENTS
-        if day.loose and not (dated.is_stamp and (incident or signs.teaches or place in (LESSONS, RULES))):
+        incident = signs.incident or signs.marked or place == Place.INCIDENTS
+        if day.loose and not (
+            dated.is_stamp and (incident or signs.teaches or place in (Place.LESSONS, Place.RULES))
+        ):
             weight = _NONE  # 1/2 may be a half.
         elif _is_case(clause, dated.is_stamp, signs, place):
             weight = _CERTAIN
         else:
             is_told = dated.is_stamp and signs.story and not signs.milestone
-            weight = _LIKELY if is_told and signs.advises and place != LOG else _NONE
+            weight = _LIKELY if is_told and signs.advises and place != Place.LOG else _NONE
         return weight, Case(clause.span, day.text, clause.summary, incident)
 
     def _headed_case(self, body: Sequence[Clause], day: Day, place: str) -> Iterator[Case]:
@@ -65,10 +67,10 @@ class Detector:
         title, signs = self._wording.signs(section.title), self._wording.signs(text)
         titled = has_words(section.title)
         incident = signs.incident or signs.marked or title.incident
-        if title.marked or place == LESSONS:
+        if title.marked or place == Place.LESSONS:
             is_case = not title.milestone or signs.rule or signs.modal
-        elif place == LOG or title.milestone or not titled:
-            is_case = place != LOG and len(body) <= 2 and incident and (signs.rule or signs.labelled)
+        elif place == Place.LOG or title.milestone or not titled:
+            is_case = place != Place.LOG and len(body) <= 2 and incident and (signs.rule or signs.labelled)
         else:
             tells = incident and (signs.states_rule or signs.modal)
             is_case = title.rule or signs.labelled or tells or (title.incident and signs.advises)
@@ -80,16 +82,16 @@ class Detector:
 def _is_case(clause: Clause, is_stamp: bool, signs: Signs, place: str) -> bool:
     if not is_stamp:
         tells = (signs.incident and (signs.states_rule or signs.modal)) or (signs.rule and signs.owns_up)
-        return tells and place != LOG
+        return tells and place != Place.LOG
     if signs.marked:
         return True
-    if place == LOG:  # Or rules about one, as under Calendar.
+    if place == Place.LOG:  # Or rules about one, as under Calendar.
         return signs.states_rule and (signs.teaches or (signs.rule and signs.story and not signs.milestone))
     if signs.milestone:
-        return signs.teaches or (signs.advises and place in (LESSONS, INCIDENTS))
+        return signs.teaches or (signs.advises and place in (Place.LESSONS, Place.INCIDENTS))
     # Korean, Japanese and Chinese often give an order in the form of a plain statement.
     advises = signs.advises or (signs.hints and is_cjk(clause.text))
-    incident = signs.incident or place == INCIDENTS
-    if place == RULES and not clause.is_section:
+    incident = signs.incident or place == Place.INCIDENTS
+    if place == Place.RULES and not clause.is_section:
         return advises or incident or signs.story
-    return signs.states_rule or signs.teaches or place == LESSONS or (incident and advises)
+    return signs.states_rule or signs.teaches or place == Place.LESSONS or (incident and advises)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,7 +11,16 @@ from context_hooks.languages import Groups
 from context_hooks.languages.lexicon import Hit, Lexicon, is_cjk, normal
 from context_hooks.markdown import inline
 
-LESSONS, RULES, INCIDENTS, LOG = "lessons", "rules", "incidents", "log"
+
+class Place(StrEnum):
+    """What the headings above a clause call their entries."""
+
+    LESSONS = "lessons"
+    RULES = "rules"
+    INCIDENTS = "incidents"
+    LOG = "log"
+
+
 LONGEST_CLAUSE = 6000
 
 _LEAD_WORDS = 4
@@ -77,18 +87,18 @@ class Wording:
         """What the nearest telling heading calls its entries. Only the nearest can call them rules."""
         above = [heading for heading in (*headings, parent) if heading]
         if parent and self.signs(parent).rule:
-            return RULES if self._place((parent,)) != LESSONS else LESSONS
+            return Place.RULES if self._place((parent,)) != Place.LESSONS else Place.LESSONS
         nearest = ""
         for distance, heading in enumerate(reversed(above)):
             kinds = self._heading.kinds(heading[:200])
             if kinds & {"violation", "lessons"}:
-                return LESSONS
+                return Place.LESSONS
             if "standing" in kinds and not distance:
-                nearest = RULES
+                nearest = Place.RULES
             elif "log" in kinds or re.match(r"\W*v?\d+\.\d+\.\d+(?![.\d])|\W*v\d", heading):
-                return nearest or LOG
+                return nearest or Place.LOG
             elif "incident" in kinds:
-                return nearest or INCIDENTS
+                return nearest or Place.INCIDENTS
         return nearest
 
     def signs(self, source: str) -> Signs:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from context_hooks.base.findings import ERROR
+from context_hooks.base.findings import Severity
 from context_hooks.base.text import some
 from context_hooks.checks.check import Check
 from context_hooks.cli import options
@@ -39,7 +39,9 @@ def _run(name: str, checks: Sequence[Check], project: Project, style: str, stric
         if missed := _missed(project, unseen()):
             cause = f"read the git index, so it missed unstaged or untracked {some(missed)}"
             console.print_error(f"{name}: {cause}; use git add or --worktree")
-    blocks = (strict or finding.severity == ERROR for result in results for finding in result.findings)
+    blocks = (
+        strict or finding.severity == Severity.ERROR for result in results for finding in result.findings
+    )
     return Exit.BLOCKED if any(blocks) else Exit.PASSED
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from context_hooks.base.findings import Severity
 from context_hooks.base.sizes import KB, Size
 
 FILE_NAME = ".context-hooks.yaml"
@@ -47,7 +48,7 @@ class Config(NamedTuple):
     local: bool = False
     exclude: tuple[str, ...] = ()
     warn_at: float = 85
-    severity: Mapping[str, str] = {}
+    severity: Mapping[str, Severity] = {}
     languages: tuple[Term, ...] = ()
 
     boot: Selection = Selection()

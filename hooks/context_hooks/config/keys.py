@@ -6,7 +6,7 @@ from context_hooks.agents import PROFILES
 from context_hooks.base import yaml_nodes
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
-from context_hooks.base.findings import ERROR, OFF, RULES, WARNING
+from context_hooks.base.findings import RULES, Severity
 from context_hooks.base.text import BOM
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.config import Config, Scenario, Selection
@@ -70,7 +70,9 @@ ROOT = record(
         "local": FLAG.about("Also read what only this machine has, such as auto-memory."),
         "exclude": many(TEXT).about("Gitignore-style patterns of files to leave alone."),
         "warn_at": PERCENT.about("The share of a budget or limit at which to warn."),
-        "severity": record(dict.fromkeys(RULES, choice([ERROR, WARNING, OFF]))).about("By rule."),
+        "severity": record(
+            dict.fromkeys(RULES, choice([each.value for each in Severity]).then(Severity))
+        ).about("By rule."),
         "languages": many(TERM).about("Your own vocabulary files."),
         "boot": record(_SELECTION | _BOOT).about("For boot-budget."),
         "files": named(record(_DECLARED)).about("Declarations, by path or glob."),

@@ -1,15 +1,27 @@
 """Puts a written date on the calendar, as an earliest and a latest day. Every assumption is stated."""
 
 import re
+from calendar import monthrange
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
+from enum import StrEnum
 from typing import NamedTuple
 
 from context_hooks.base.text import fold_case
 from context_hooks.dates.grammar import ORDERS, Grammar, Mention, Moment, Reading
 from context_hooks.languages.lexicon import is_cjk
 
-EXACT, VAGUE, AMBIGUOUS, IMPOSSIBLE, OPEN, NONE = "exact", "vague", "ambiguous", "impossible", "open", "none"
+
+class Precision(StrEnum):
+    """How well a written date names a day. A stated range is exact too."""
+
+    EXACT = "exact"
+    VAGUE = "vague"
+    AMBIGUOUS = "ambiguous"
+    IMPOSSIBLE = "impossible"
+    OPEN = "open"
+    NONE = "none"
+
 
 _LEAP_YEAR = 2028
 _LONGEST_TEXT = 1000
@@ -20,8 +32,7 @@ Days = tuple[date, date]
 
 
 class Period(NamedTuple):
-    kind: str
-    """A stated range is exact too."""
+    kind: Precision
     earliest: date | None = None
     latest: date | None = None
     assumed: str = ""
@@ -44,16 +55,18 @@ def read(grammar: Grammar, text: str, clues: Clues) -> Period:
     text = fold_case(text[:_LONGEST_TEXT])
     mentions = _current(grammar.mentions(text))
     if not mentions:
-        return Period(NONE)
+        return Period(Precision.NONE)
     if any(_is_lower_bound(mention) for mention in mentions):
-        return Period(OPEN)
+        return Period(Precision.OPEN)
     if is_cjk(text):
         clues = clues._replace(orders=month_first(clues.orders))
     periods = [_place(mention, clues) for mention in mentions]
-    if len(periods) == 1 or any(period.kind == IMPOSSIBLE for period in periods):
-        return min(periods, key=lambda period: period.kind != IMPOSSIBLE)
+    if len(periods) == 1 or any(period.kind == Precision.IMPOSSIBLE for period in periods):
+        return min(periods, key=lambda period: period.kind != Precision.IMPOSSIBLE)
     days = {day for period in periods for day in (period.earliest, period.latest) if day}
-    return Period(AMBIGUOUS if len(days) > 1 else EXACT, min(days), max(days), periods[-1].assumed)
+    return Period(
+        Precision.AMBIGUOUS if len(days) > 1 else Precision.EXACT, min(days), max(days), periods[-1].assumed
+    )
 
 
 def month_first(orders: Collection[str]) -> list[str]:
@@ -88,7 +101,7 @@ def on(reading: Reading, year: int = _LEAP_YEAR) -> Days | None:
 def _day(moment: Moment, year: int, vague: bool) -> date:
     if not vague:
         return date(year, moment.month, moment.day)
-    length = ((date(year, moment.month, 28) + timedelta(4)).replace(day=1) - timedelta(1)).day
+    length = monthrange(year, moment.month)[1]
     return date(year, moment.month, length + moment.day + 1 if moment.day < 0 else min(moment.day, length))
 
 
@@ -124,7 +137,7 @@ def _place(mention: Mention, clues: Clues) -> Period:
     real = {order: found for order, found in placed.items() if found}
     real = {order: found for order, found in real.items() if order in clues.orders} or real
     if not real:
-        return Period(IMPOSSIBLE)
+        return Period(Precision.IMPOSSIBLE)
     distance = {order: abs(days[0] - clues.near) for order, (days, _) in real.items()}
     real = {
         order: found
@@ -141,8 +154,14 @@ def _place(mention: Mention, clues: Clues) -> Period:
     earliest, latest = min(days[0] for days in choices), max(days[1] for days in choices)
     assumed = max(real.values())[1]
     if mention.before.endswith("k"):
-        return Period(VAGUE, earliest, latest + timedelta(6), assumed)
-    kind = AMBIGUOUS if len(choices) > 1 else VAGUE if mention.readings["mdy"].vague else EXACT
+        return Period(Precision.VAGUE, earliest, latest + timedelta(6), assumed)
+    kind = (
+        Precision.AMBIGUOUS
+        if len(choices) > 1
+        else Precision.VAGUE
+        if mention.readings["mdy"].vague
+        else Precision.EXACT
+    )
     return Period(kind, earliest, latest, assumed)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.text import decode
+from context_hooks.base.text import BOM, decode
 from context_hooks.snapshot import disk
 from context_hooks.snapshot.paths import Names
 
@@ -32,10 +32,12 @@ def begin(names: Names, path: str) -> Edit:
     absolute = os.path.realpath(names.absolute(path))
     if not os.path.lexists(absolute):
         return Edit(names.name(absolute), None, "")
-    data = disk.read(absolute) if disk.kind(absolute) == disk.FILE else None
+    data = disk.read(absolute) if disk.kind(absolute) == disk.FileKind.FILE else None
     if not isinstance(data, bytes):
         raise InputError(f"{path}: " + ("is too large to edit" if data else "is not a file"))
     source = decode(names.name(absolute), data)
+    if source.checked().encode(source.encoding) != data:  # Python writes a BOM little-endian.
+        source = source._replace(text=BOM + source.text, encoding=f"{source.encoding}-be")
     return Edit(
         source.path, source.checked(), source.text, source.encoding, stat.S_IMODE(os.stat(absolute).st_mode)
     )

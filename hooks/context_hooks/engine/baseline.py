@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.findings import WARNING, Finding
+from context_hooks.base.findings import Finding, Severity
 from context_hooks.base.sizes import show
 from context_hooks.config.files import own_file
 from context_hooks.project.context import Project
@@ -72,7 +72,7 @@ def apply_baseline(
         grown = [(figure, ceiling) for figure, ceiling in held if ceiling is None or figure.value > ceiling]
         if held and not grown:
             limits = ", ".join(show(ceiling or 0, figure.unit) for figure, ceiling in held)
-            finding = finding._replace(level=WARNING).noting(
+            finding = finding._replace(level=Severity.WARNING).noting(
                 f"the baseline allows this while it stays within {limits}"
             )
         for figure, ceiling in grown:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from context_hooks.base.findings import OFF, Finding
+from context_hooks.base.findings import Finding, Severity
 from context_hooks.checks.check import Check, Summary
 from context_hooks.engine.baseline import apply_baseline
 from context_hooks.engine.waivers import waivers_in
@@ -50,7 +50,7 @@ def apply_waivers(project: Project, findings: Iterable[Finding]) -> tuple[list[F
     kept, waived = [], 0
     for finding in dict.fromkeys(findings):
         finding = finding._replace(level=project.config.severity.get(finding.rule, finding.level))
-        if finding.severity == OFF:
+        if finding.severity == Severity.OFF:
             continue
         found = [
             (path, waiver)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from context_hooks.base.findings import ERROR, Finding
+from context_hooks.base.findings import Finding, Severity
 from context_hooks.base.text import printable
 from context_hooks.engine.run import Result
 from context_hooks.output import console
@@ -27,4 +27,4 @@ def _property(text: str) -> str:
 def _annotation(hook: str, finding: Finding, strict: bool) -> str:
     place = f"file={_property(finding.path)},line={finding.line},title={_property(f'{hook}: {finding.rule}')}"
     lines = [finding.message, *finding.details, *([f"help: {finding.help}"] if finding.help else [])]
-    return f"::{ERROR if strict else finding.severity} {place}::{'%0A'.join(map(_escaped, lines))}"
+    return f"::{Severity.ERROR if strict else finding.severity} {place}::{'%0A'.join(map(_escaped, lines))}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from context_hooks.base.findings import ERROR, WARNING, Finding
+from context_hooks.base.findings import Finding, Severity
 from context_hooks.base.sizes import Gauge, show, show_limit, show_tokens
 from context_hooks.base.text import count, some
 from context_hooks.engine.run import Result
@@ -31,7 +31,7 @@ def results(found: Sequence[Result], strict: bool) -> list[str]:
         summary = f"{result.hook}: {result.summary.line}"
         if result.waived:
             summary += f"; {result.waived} waived"
-        if strict and any(finding.severity == WARNING for finding in result.findings):
+        if strict and any(finding.severity == Severity.WARNING for finding in result.findings):
             summary += "; --strict makes warnings block"
         body = [*findings(result), *(f"note: {note}" for note in dict.fromkeys(result.summary.notes))]
         if result.summary.boot and any(finding.rule in _SIZE_RULES for finding in result.findings):
@@ -61,7 +61,7 @@ def findings(result: Result) -> Iterator[str]:
 
     for (rule, severity, table), grouped in groupby(result.findings, run_of):
         run = list(grouped)
-        folded = len(run) > _MOST_WARNINGS and severity != ERROR and rule != "soon"
+        folded = len(run) > _MOST_WARNINGS and severity != Severity.ERROR and rule != "soon"
         if folded and table:
             yield from _by_cause(run[0], [blind[finding.path, finding.line] for finding in run])
             continue

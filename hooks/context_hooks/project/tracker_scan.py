@@ -12,7 +12,7 @@ from context_hooks.project.context import Project
 from context_hooks.snapshot.changes import line_days
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.trackers.records import Submission
-from context_hooks.trackers.verdicts import BLIND, BY_URGENCY, DUE, Item, judge, leans_on_today, period_of
+from context_hooks.trackers.verdicts import Item, Verdict, judge, leans_on_today, period_of
 
 
 class Watched(NamedTuple):
@@ -46,9 +46,12 @@ def watch(project: Project) -> Watched:
             skipped[path] = known
     judged = _judge(project, waiting)
     items = [item for item in judged if not item.submission.odd_status]
-    unsure = [item for item in judged if item.submission.odd_status and item.verdict == DUE]
+    unsure = [item for item in judged if item.submission.odd_status and item.verdict == Verdict.DUE]
     items.sort(
-        key=lambda item: (BY_URGENCY.index(item.verdict), item.verdict != BLIND and item.period.latest)
+        key=lambda item: (
+            list(Verdict).index(item.verdict),
+            item.verdict != Verdict.BLIND and item.period.latest,
+        )
     )
     return Watched(items, unsure, list(waiting), skipped)
 

@@ -8,7 +8,7 @@ from context_hooks.base.errors import InputError
 from context_hooks.project.context import Project
 from context_hooks.snapshot.git import Commit, Entries
 from context_hooks.snapshot.paths import down_to
-from context_hooks.snapshot.view import Snapshot
+from context_hooks.snapshot.view import Mode, Snapshot
 
 Step = tuple[Commit, Entries]
 
@@ -43,7 +43,7 @@ def _points(
         entries |= changes
 
     def measure() -> tuple[Snapshot, int]:
-        snapshot = Snapshot(project.snapshot.names, git, entries, "commit")
+        snapshot = Snapshot(project.snapshot.names, git, entries, Mode.COMMIT)
         return snapshot, max((boot.size for boot in project.seeing(snapshot).boot_sets), default=0)
 
     found = []

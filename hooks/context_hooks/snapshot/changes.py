@@ -8,7 +8,7 @@ from typing import NamedTuple
 from context_hooks.snapshot.git import GONE
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.sources import committing, under_runner
-from context_hooks.snapshot.view import Snapshot
+from context_hooks.snapshot.view import Mode, Snapshot
 
 _CHECKED_KINDS = [f"*{ending}" for ending in (*MARKDOWN, ".yaml", ".json", ".toml", ".txt")]
 
@@ -30,7 +30,7 @@ def change(snapshot: Snapshot) -> Change | None:
     if snapshot.entries is not git.index and not commit:
         paths.update(git.unstaged, (path for path in snapshot.entries if path not in git.index))
         earlier = dict.fromkeys(paths, GONE) | git.index | earlier
-    return Change(snapshot.changed_to(earlier, "commit"), frozenset(paths))
+    return Change(snapshot.changed_to(earlier, Mode.COMMIT), frozenset(paths))
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def left_out(snapshot: Snapshot) -> Iterator[Callable[[], list[str]]]:
 
     There are none to name during a commit or under pre-commit, which mean what they read.
     """
-    if not snapshot.git or snapshot.mode != "index" or committing() or under_runner():
+    if not snapshot.git or snapshot.mode != Mode.INDEX or committing() or under_runner():
         yield list
         return
     with snapshot.git.differing(_CHECKED_KINDS) as differing:

@@ -3,20 +3,32 @@
 import os
 import stat
 from collections.abc import Iterator
+from enum import StrEnum
 
 from context_hooks.base.errors import MAX_FILE_BYTES
 
-FILE, LINK, FOLDER, SUBMODULE = "file", "link", "folder", "submodule"
+
+class FileKind(StrEnum):
+    """What lies at a path."""
+
+    FILE = "file"
+    LINK = "link"
+    FOLDER = "folder"
+    SUBMODULE = "submodule"
+
+
 _NEVER_SEARCHED = (".git", "node_modules", ".venv", "__pycache__")
 
 
-def kind(path: str) -> str | None:
+def kind(path: str) -> FileKind | None:
     """None also stands for pipes and devices, which are never opened."""
     try:
         mode = os.lstat(path).st_mode
     except (OSError, ValueError):
         return None
-    return {stat.S_IFREG: FILE, stat.S_IFLNK: LINK, stat.S_IFDIR: FOLDER}.get(stat.S_IFMT(mode))
+    return {stat.S_IFREG: FileKind.FILE, stat.S_IFLNK: FileKind.LINK, stat.S_IFDIR: FileKind.FOLDER}.get(
+        stat.S_IFMT(mode)
+    )
 
 
 def read(path: str) -> bytes | int:

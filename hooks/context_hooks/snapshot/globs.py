@@ -1,10 +1,11 @@
 """Shell-style globs over paths: `*` stays in one folder, `**` crosses folders, `{a,b}` is a choice."""
 
 import re
-from fnmatch import fnmatchcase
+from collections.abc import Callable
 from unicodedata import normalize
 
-_MAX_CHOICES = 1000
+from context_hooks.base.errors import InputError
+from context_hooks.base.text import clip
 
 
 def is_glob(pattern: str) -> bool:
@@ -16,26 +17,16 @@ def fixed_folder(pattern: str) -> str:
     return re.split(r"[*?\[{]", pattern, maxsplit=1)[0].rpartition("/")[0]
 
 
-def matches(pattern: str, path: str) -> bool:
-    names = normalize("NFC", path).split("/")
-    return any(_match(choice.split("/"), names) for choice in _choices(normalize("NFC", pattern)))
+def matcher(pattern: str) -> Callable[[str], bool]:
+    """A test of whether a path matches the pattern, in any Unicode normal form."""
+    from wcmatch import glob
+    from wcmatch._wcparse import PatternLimitException
 
-
-def _choices(pattern: str) -> list[str]:
-    choices = [""]
-    for index, piece in enumerate(re.split(r"\{([^{}]*)\}", pattern)):
-        endings = piece.split(",") if index % 2 else [piece]
-        choices = [start + ending for start in choices for ending in endings][:_MAX_CHOICES]
-    return choices
-
-
-def _match(parts: list[str], names: list[str]) -> bool:
-    consumed = {0}
-    for part in parts:
-        if part == "**":
-            consumed = set(range(min(consumed), len(names) + 1))
-        else:
-            consumed = {n + 1 for n in consumed if n < len(names) and fnmatchcase(names[n], part)}
-        if not consumed:
-            return False
-    return len(names) in consumed
+    # Our syntax has no escapes and no `[^a]`, `{a}` is a choice of one, and `a/**` matches `a` too.
+    translated = re.sub(r"\\|(?<=\[)\^", r"\\\g<0>", normalize("NFC", pattern))
+    translated = re.sub(r"/\*\*$", "{,/**}", re.sub(r"\{([^{},]*)\}", r"\1", translated))
+    try:
+        compiled = glob.compile(translated, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX)
+    except PatternLimitException:
+        raise InputError(f"{clip(pattern)}: its braces make more than 1,000 patterns") from None
+    return lambda path: compiled.match(normalize("NFC", path))

@@ -7,7 +7,7 @@ from context_hooks.base.errors import InputError
 from context_hooks.snapshot import disk
 from context_hooks.snapshot.git import GONE, Git
 from context_hooks.snapshot.paths import Names, child, down_to, is_outside
-from context_hooks.snapshot.view import DISK, EDITED, Snapshot
+from context_hooks.snapshot.view import DISK, EDITED, Mode, Snapshot
 
 
 def committing() -> bool:
@@ -27,13 +27,13 @@ def take(worktree: bool, revision: str | None, inherited: Collection[str]) -> Sn
     if revision is not None:
         return at_commit(names, git, revision)
     if git is None:
-        return Snapshot(names, None, {}, "worktree")
+        return Snapshot(names, None, {}, Mode.WORKTREE)
     if worktree:
-        return Snapshot(names, git, git.index | dict.fromkeys(_on_disk(git), DISK), "worktree")
+        return Snapshot(names, git, git.index | dict.fromkeys(_on_disk(git), DISK), Mode.WORKTREE)
     # `run --all-files` stashes nothing, and the person who typed it means the files as they see them.
     if under_runner() and not committing():
-        return Snapshot(names, git, git.index | dict.fromkeys(git.unstaged, EDITED), "index")
-    return Snapshot(names, git, git.index, "index")
+        return Snapshot(names, git, git.index | dict.fromkeys(git.unstaged, EDITED), Mode.INDEX)
+    return Snapshot(names, git, git.index, Mode.INDEX)
 
 
 def at_commit(names: Names, git: Git | None, revision: str) -> Snapshot:
@@ -42,7 +42,7 @@ def at_commit(names: Names, git: Git | None, revision: str) -> Snapshot:
     commit = git.commit(revision)
     if commit is None:
         raise InputError(f"{revision}: git knows no such commit")
-    return Snapshot(names, git, dict.fromkeys(git.index, GONE) | git.tree(commit.id), "commit", commit)
+    return Snapshot(names, git, dict.fromkeys(git.index, GONE) | git.tree(commit.id), Mode.COMMIT, commit)
 
 
 def earlier(now: Snapshot, revision: str | None) -> list[Snapshot]:
@@ -50,7 +50,7 @@ def earlier(now: Snapshot, revision: str | None) -> list[Snapshot]:
     if revision is not None or now.git is None:
         return [at_commit(now.names, now.git, revision or "HEAD")]
     head = [at_commit(now.names, now.git, "HEAD")] if now.git.commit("HEAD") else []
-    return [*head, Snapshot(now.names, now.git, now.git.index, "index")]
+    return [*head, Snapshot(now.names, now.git, now.git.index, Mode.INDEX)]
 
 
 def admit(snapshot: Snapshot, paths: list[str]) -> Snapshot:
@@ -58,7 +58,7 @@ def admit(snapshot: Snapshot, paths: list[str]) -> Snapshot:
     unseen = [path for path in paths if snapshot.resolve(path) is None]
     unseen += [child(path, name) for path in unseen for name in disk.walk(snapshot.names.absolute(path))]
     admitted = [part for path in unseen for part in ([path] if is_outside(path) else down_to(path)[1:])]
-    if snapshot.mode != "worktree":
+    if snapshot.mode != Mode.WORKTREE:
         admitted = list(filter(is_outside, admitted))
     return snapshot.changed_to(dict.fromkeys(admitted, DISK), snapshot.mode) if admitted else snapshot
 
@@ -68,10 +68,10 @@ def named(snapshot: Snapshot, paths: list[str]) -> list[str]:
     files = []
     for path in paths:
         found = [path] if snapshot.file(path) else snapshot.walk(path, ".md")
-        if not found and snapshot.kind(path) == disk.LINK:
+        if not found and snapshot.kind(path) == disk.FileKind.LINK:
             raise InputError(f"{path}: links to nothing inside the repository; try --local")
         if not found:
-            where = " in the index" if snapshot.mode == "index" else ""
+            where = " in the index" if snapshot.mode == Mode.INDEX else ""
             where = f" at {snapshot.commit.id[:10]}" if snapshot.commit else where
             raise InputError(f"{path or '.'}: no such markdown file{where}")
         files += found

@@ -6,6 +6,7 @@ import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from functools import cached_property
 from unicodedata import normalize
 
@@ -13,7 +14,7 @@ from context_hooks.base.errors import MAX_FILE_BYTES
 from context_hooks.base.sizes import show, show_limit
 from context_hooks.base.text import Source, decode
 from context_hooks.snapshot import disk, globs
-from context_hooks.snapshot.disk import FILE, FOLDER, LINK, SUBMODULE
+from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
 from context_hooks.snapshot.paths import Names, child, down_to, is_outside, parent
 
@@ -22,28 +23,35 @@ DISK = "disk"
 EDITED = "edited"
 """The entry of a file that is read from disk as `git add` would store it."""
 
-_KINDS = {"100": FILE, "120": LINK, "160": SUBMODULE}
+_KINDS = {"100": FileKind.FILE, "120": FileKind.LINK, "160": FileKind.SUBMODULE}
 _EMPTY_BLOBS = ("100644 e69de29bb2d1d6434b8b", "100644 473a0f4c3be8a93681a2")  # SHA-1 and SHA-256.
 _LFS_POINTER = rb"version https://git-lfs\S+\noid sha256:(\w{64})\nsize (\d+)\n"
 _MAX_LINK_HOPS = 40
+
+
+class Mode(StrEnum):
+    """Where a snapshot's files come from."""
+
+    INDEX = "index"
+    WORKTREE = "worktree"
+    COMMIT = "commit"
 
 
 class Snapshot:
     """Without `local`, only the entries exist: nothing ignored, and nothing outside the root."""
 
     def __init__(
-        self, names: Names, git: Git | None, entries: Entries, mode: str, commit: Commit | None = None
+        self, names: Names, git: Git | None, entries: Entries, mode: Mode, commit: Commit | None = None
     ) -> None:
         self.names, self.git, self.entries, self.commit = names, git, entries, commit
         self.mode = mode
-        """index, worktree or commit."""
         self.local = False
         self._drafts: Mapping[str, str] = {}
         self._sources: dict[str, Source] = {}
         self._asked: set[str] = set()
         self._searched: set[tuple[str, tuple[str, ...]]] = set()
 
-    def changed_to(self, entries: Entries, mode: str) -> Snapshot:
+    def changed_to(self, entries: Entries, mode: Mode) -> Snapshot:
         other = Snapshot(self.names, self.git, self.entries | entries, mode)
         other.local = self.local
         return other
@@ -72,24 +80,26 @@ class Snapshot:
             return self._paths
         return self._paths[bisect_left(self._paths, f"{folder}/") : bisect_left(self._paths, f"{folder}0")]
 
-    def kind(self, path: str) -> str | None:
+    def kind(self, path: str) -> FileKind | None:
         """What is at a path itself, links not followed."""
         self._asked.add(path)
         entry = self.entries.get(path)
         if path in self._drafts:
-            return FILE
+            return FileKind.FILE
         if entry == GONE:
-            return FOLDER if self._under(path) else None
+            return FileKind.FOLDER if self._under(path) else None
         if entry and entry[:3] in _KINDS:
-            staged = self.mode == "index" and self.git
+            staged = self.mode == Mode.INDEX and self.git
             if not (staged and entry.startswith(_EMPTY_BLOBS) and path in staged.intended):
                 return _KINDS[entry[:3]]
             entry = None
         on_disk = entry or self.local or (self.git is None and not is_outside(path))
         found = disk.kind(self.names.absolute(path)) if on_disk else None
         if found or not self.git or not self._under(path):
-            return found or (FOLDER if any(draft.startswith(f"{path}/") for draft in self._drafts) else None)
-        return (self.mode == "worktree" and disk.kind(self.names.absolute(path))) or FOLDER
+            return found or (
+                FileKind.FOLDER if any(draft.startswith(f"{path}/") for draft in self._drafts) else None
+            )
+        return (self.mode == Mode.WORKTREE and disk.kind(self.names.absolute(path))) or FileKind.FOLDER
 
     def resolve(self, path: str) -> str | None:
         """The real name of a file or folder, with links followed inside the snapshot."""
@@ -102,7 +112,7 @@ class Snapshot:
                     return None
                 path = self.names.name(os.path.realpath(self.names.absolute(path)))
             if is_outside(path):
-                return path if self.kind(path) in (FILE, FOLDER) else None
+                return path if self.kind(path) in (FileKind.FILE, FileKind.FOLDER) else None
             here, rest = "", path.split("/")[::-1] if path else []
             while rest:
                 here = child(here, rest.pop())
@@ -112,7 +122,7 @@ class Snapshot:
                     kind = self.kind(here)
                 if kind is None:
                     return None
-                if kind == LINK:
+                if kind == FileKind.LINK:
                     path = self.names.join(parent(here), "/".join([self._target(here), *rest[::-1]]))
                     break
             else:
@@ -128,7 +138,7 @@ class Snapshot:
     def file(self, path: str) -> str | None:
         """The real name, if the path leads to a file."""
         real = self.resolve(path)
-        return real if real and self.kind(real) == FILE else None
+        return real if real and self.kind(real) == FileKind.FILE else None
 
     def in_submodule(self, path: str) -> bool:
         return any(self.entries.get(folder, "").startswith("160") for folder in down_to(path))
@@ -154,7 +164,7 @@ class Snapshot:
             if self.local:
                 names.update(disk.walk(self.names.absolute(real)))
             for name in sorted(names):
-                if self.kind(child(real, name)) == LINK and not self.file(child(real, name)):
+                if self.kind(child(real, name)) == FileKind.LINK and not self.file(child(real, name)):
                     pending.append(child(spelled, name))
                 elif f"/{name}".endswith(ending) and self.file(child(real, name)):
                     found.append(child(spelled, name))
@@ -169,7 +179,7 @@ class Snapshot:
             return self.walk(pattern, ".md")
         ending = re.split(r"[*?\]}]", pattern)[-1].rpartition("/")[2]
         found = self.walk(globs.fixed_folder(pattern), ending if ending.isascii() else "")
-        return [path for path in found if globs.matches(pattern, path)]
+        return list(filter(globs.matcher(pattern), found))
 
     def concerns(self, path: str) -> bool:
         """Whether a change to this path could change an answer that the snapshot has given."""
@@ -225,7 +235,7 @@ class Snapshot:
             import hashlib
 
             absolute = self.names.absolute(path)
-            data = disk.read(absolute) if disk.kind(absolute) == FILE else b""
+            data = disk.read(absolute) if disk.kind(absolute) == FileKind.FILE else b""
             if isinstance(data, int) or hashlib.sha256(data).hexdigest() != pointer[1].decode():
                 return Source(path, "", "is a Git LFS pointer; run `git lfs pull`", int(pointer[2]))
         return decode(path, data)

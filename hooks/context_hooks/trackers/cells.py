@@ -7,7 +7,7 @@ from functools import cached_property
 from context_hooks.trackers.evidence import Proof
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
 from context_hooks.trackers.records import Field, Record
-from context_hooks.trackers.statuses import DECIDED
+from context_hooks.trackers.statuses import Status
 
 
 class Cells:
@@ -21,7 +21,7 @@ class Cells:
                 roles[field.role].append(field)
             elif not field.label or field.label in proof.date_labels:
                 roles["date"].append(field)
-            elif not field.role.endswith("?") and proof.words.status.state(field.value) == DECIDED:
+            elif not field.role.endswith("?") and proof.words.status.state(field.value) == Status.DECIDED:
                 roles["result"].append(field)
         for role in ("status", "name", "deadline"):
             roles[role] = roles[role] or roles[f"{role}?"]
@@ -36,7 +36,7 @@ class Cells:
     def is_day_of_result(self, text: str) -> bool:
         """Whether a Result or Decision cell holds the day of the result and not the result."""
         words = self._words
-        if not words.has_date(text) or words.status.state(text) == DECIDED:
+        if not words.has_date(text) or words.status.state(text) == Status.DECIDED:
             return False
         return bool(words.announced(text)) or (not self._date_labels and words.is_only_date(text))
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from context_hooks.languages.lexicon import normal
 from context_hooks.trackers.headers import DATE_ROLES
-from context_hooks.trackers.records import LIST, LONGEST_HEADING, TABLE, Group
-from context_hooks.trackers.statuses import DECIDED
+from context_hooks.trackers.records import LONGEST_HEADING, Form, Group
+from context_hooks.trackers.statuses import Status
 from context_hooks.trackers.words import Words
 
 
@@ -41,7 +41,7 @@ class Proof(NamedTuple):
     def is_tracker(self, states: Iterable[str]) -> bool:
         """A tracker with nothing waiting is still one."""
         return self.unneeded or any(
-            state != DECIDED or self.nouns >= 2 or self.configured for state in states
+            state != Status.DECIDED or self.nouns >= 2 or self.configured for state in states
         )
 
 
@@ -69,11 +69,13 @@ def prove(group: Group, path: str, words: Words, configured: bool) -> Proof:
     said = {field.value for record in group.records for field in record.fields if field.role == "status"}
     has_result = "result" in roles.values()
     # Any bullet could stand under a heading such as Pending, so a list needs more than a table.
-    if group.form == LIST and not statuses and nouns < 2:
+    if group.form == Form.LIST and not statuses and nouns < 2:
         nouns = 0
     telling = has_result or any(map(words.status.is_telling, [*said, *context]))
     # A table that calls its items orders or surveys is about those.
-    foreign = group.form == TABLE and "" in roles.values() and {"name", "name?"}.isdisjoint(roles.values())
+    foreign = (
+        group.form == Form.TABLE and "" in roles.values() and {"name", "name?"}.isdisjoint(roles.values())
+    )
     return Proof(
         path=path,
         words=words,
@@ -82,10 +84,10 @@ def prove(group: Group, path: str, words: Words, configured: bool) -> Proof:
         telling_date=any(roles[label] == "date" for label in date_labels) and (nouns > 0 or not foreign),
         telling_status=bool(date_labels) and telling and (has_result or not foreign),
         complete=bool(date_labels) and has_result and (nouns > 0 or not foreign),
-        by_name=group.form != LIST or statuses > 1,
+        by_name=group.form != Form.LIST or statuses > 1,
         possible=unneeded or not (explains or (vetoed and not configured)),
         unneeded=unneeded,
-        configured=configured and (group.form == TABLE or statuses > 0),
+        configured=configured and (group.form == Form.TABLE or statuses > 0),
     )
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Section
-from context_hooks.trackers.records import FIELDS, LIST, Field, Group, Record, group_of
-from context_hooks.trackers.statuses import SENT
+from context_hooks.trackers.records import Field, Form, Group, Record, group_of
+from context_hooks.trackers.statuses import Status
 from context_hooks.trackers.words import Words
 
 _LONGEST_LINE = 600
@@ -87,9 +87,9 @@ def _grouped(entries: Sequence[_Entry]) -> Iterator[Group]:
         if entry.marker:
             lists.setdefault(entry.context, []).append(record)
         elif entry.fields:
-            yield group_of(FIELDS, entry.context, [record])
+            yield group_of(Form.FIELDS, entry.context, [record])
     for context, records in lists.items():
-        yield group_of(LIST, context, records)
+        yield group_of(Form.LIST, context, records)
 
 
 def _fields(source: str, line: int, words: Words) -> tuple[list[Field], str]:
@@ -120,7 +120,7 @@ def _item(text: str, line: int, words: Words, ticked: bool, boxed: bool) -> tupl
     name = re.split(_BREAKS, text, maxsplit=1)[0]
     fields = _said(text[len(name) :], line, words)
     if boxed and any(field.role == "date" for field in fields):
-        is_sent = words.status.state(name, not ticked and is_cjk(name), ticked) == SENT
+        is_sent = words.status.state(name, not ticked and is_cjk(name), ticked) == Status.SENT
         fields += [Field("status", "", name, line)] * is_sent
     if fields:
         fields.append(Field("note", "", text[len(name) :], line))

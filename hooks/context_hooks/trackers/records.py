@@ -1,11 +1,20 @@
 """The shapes that every form of tracker is read into."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from context_hooks.base.text import Span
 
-TABLE, LIST, FIELDS = "table", "list", "fields"
+
+class Form(StrEnum):
+    """How a tracker is laid out."""
+
+    TABLE = "table"
+    LIST = "list"
+    FIELDS = "fields"
+
+
 LONGEST_HEADING, LONGEST_CELL = 300, 1000
 PARTS = r"[;()\[\]|·]|\s[-–—/]+\s|[—,](?!\s*\d{4})"
 """What parts one statement in a cell from the next."""
@@ -30,7 +39,7 @@ class Record(NamedTuple):
 class Group(NamedTuple):
     """Records that are judged together: a table, a list, or one note's fields."""
 
-    form: str
+    form: Form
     line: int
     context: tuple[str, ...]
     """The headings and the caption above it, outermost first."""
@@ -59,6 +68,6 @@ class Submission(NamedTuple):
     """A status that we do not know. Such an item gets no verdict."""
 
 
-def group_of(form: str, context: tuple[str, ...], records: list[Record]) -> Group:
+def group_of(form: Form, context: tuple[str, ...], records: list[Record]) -> Group:
     labels = dict.fromkeys(field.label for record in records for field in record.fields if field.label)
     return Group(form, records[0].span[0], context, list(labels), records)

@@ -8,7 +8,7 @@ from context_hooks.trackers.cells import Cells
 from context_hooks.trackers.evidence import Proof
 from context_hooks.trackers.headers import SENT_ROLES
 from context_hooks.trackers.records import Field, Group
-from context_hooks.trackers.statuses import DECIDED, ONGOING, SENT, UNSENT, WAITING
+from context_hooks.trackers.statuses import Status
 
 ODD = "odd"
 """A status that we do not know, and that may be a result."""
@@ -27,22 +27,26 @@ class Standing:
     def of(self, cells: Cells) -> str:
         """SENT, WAITING, UNSENT, DECIDED, ODD or "". WAITING needs more proof of a tracker than SENT."""
         said = self._said(cells)
-        if DECIDED in said or self._has_result(cells):
-            return DECIDED
-        if firm := next((state for state in (UNSENT, SENT) if state in said), ""):
+        if Status.DECIDED in said or self._has_result(cells):
+            return Status.DECIDED
+        if firm := next((state for state in (Status.UNSENT, Status.SENT) if state in said), ""):
             return firm
         if self.odd_status(cells):
             return ODD
         heading, proof = self._heading, self._proof
-        if heading == SENT or (proof.unneeded and cells.fields("date") and cells.announcements):
-            return SENT if WAITING in said or heading not in (UNSENT, DECIDED) else heading
+        if heading == Status.SENT or (proof.unneeded and cells.fields("date") and cells.announcements):
+            return (
+                Status.SENT
+                if Status.WAITING in said or heading not in (Status.UNSENT, Status.DECIDED)
+                else heading
+            )
         # A catalogue has a Submission date too, but no place for a result.
-        sent_roles = SENT_ROLES if proof.complete or ONGOING in said else ("sent",)
-        if cells.day_sent(sent_roles) and (any(said) or heading != DECIDED):
-            return WAITING
-        if WAITING in said or (heading == WAITING and ONGOING not in said):
-            return WAITING
-        return "" if heading in (ONGOING, WAITING) else heading
+        sent_roles = SENT_ROLES if proof.complete or Status.ONGOING in said else ("sent",)
+        if cells.day_sent(sent_roles) and (any(said) or heading != Status.DECIDED):
+            return Status.WAITING
+        if Status.WAITING in said or (heading == Status.WAITING and Status.ONGOING not in said):
+            return Status.WAITING
+        return "" if heading in (Status.ONGOING, Status.WAITING) else heading
 
     def odd_status(self, cells: Cells) -> str:
         unknown = (text for text in cells.texts("status") if not self._status.state(text))
@@ -55,7 +59,7 @@ class Standing:
             *map(status.state, filter(status.opens, cells.texts(*SENT_ROLES))),
             *map(self._tick, cells.fields(*SENT_ROLES)),
             *map(status.state, self._results(cells)),
-            *(DECIDED for text in cells.texts("date") if status.state(text) == DECIDED),
+            *(Status.DECIDED for text in cells.texts("date") if status.state(text) == Status.DECIDED),
         ]
 
     def _results(self, cells: Cells) -> list[str]:
@@ -78,8 +82,8 @@ class Standing:
     def _tick(self, field: Field) -> str:
         """What a yes or a no under Submitted says. X is a tick, but a cross in East Asia or beside O."""
         if normal(field.value) == "x" and (is_cjk(field.label) or field.label in self._circled):
-            return UNSENT
-        return {"yes": SENT, "no": UNSENT}.get(self._status.answer(field.value), "")
+            return Status.UNSENT
+        return {"yes": Status.SENT, "no": Status.UNSENT}.get(self._status.answer(field.value), "")
 
     @cached_property
     def _circled(self) -> set[str]:

@@ -2,17 +2,27 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from functools import cache
 
 from context_hooks.languages import Groups
 from context_hooks.languages.lexicon import Hit, Lexicon, is_cjk, normal
 from context_hooks.trackers.records import LONGEST_CELL, PARTS
 
-SENT, WAITING, ONGOING, UNSENT, DECIDED = "sent", "waiting", "ongoing", "unsent", "decided"
+
+class Status(StrEnum):
+    """What a status says. WAITING and ONGOING mean sent only in what is clearly a tracker."""
+
+    SENT = "sent"
+    WAITING = "waiting"
+    ONGOING = "ongoing"
+    UNSENT = "unsent"
+    DECIDED = "decided"
+
 
 _OPENING = 60
-_RESULTS = (DECIDED, "prize", "round")
-_STATES = (SENT, WAITING, ONGOING, UNSENT, *_RESULTS)
+_RESULTS = (Status.DECIDED, "prize", "round")
+_STATES = (Status.SENT, Status.WAITING, Status.ONGOING, Status.UNSENT, *_RESULTS)
 _ARROW = "→|->|=>|⇒"
 
 
@@ -56,9 +66,9 @@ class Statuses:
         for before, hit, after in zip(hits, hits[1:], hits[2:], strict=False):
             state = hit.kind
             if state == "common_sent" or (state == "bare" and not strict and _is_free(before, hit, after)):
-                state = SENT
+                state = Status.SENT
             elif state == "send":
-                state = SENT if ticked else UNSENT
+                state = Status.SENT if ticked else Status.UNSENT
             if state not in _STATES or (
                 strict and not after.kind and after.text.isalpha() and not is_cjk(after.text)
             ):
@@ -68,7 +78,7 @@ class Statuses:
                 hit.kind in ("bare", *_RESULTS) and text[hit.end :].lstrip().startswith(self._hedges)
             )
             if not (hedged and state in _RESULTS):
-                states.append(UNSENT if hedged and state == SENT else state)
+                states.append(Status.UNSENT if hedged and state == Status.SENT else state)
         return _strongest(states)
 
     def opens(self, text: str) -> bool:
@@ -84,12 +94,12 @@ class Statuses:
 
     def is_plain(self, text: str) -> bool:
         """Whether it says sent or not sent, with at most a date, and so is a status under any header."""
-        is_firm = self.opens(text) and self.state(text, True) in (SENT, UNSENT)
+        is_firm = self.opens(text) and self.state(text, True) in (Status.SENT, Status.UNSENT)
         return is_firm and {"", "noun"}.isdisjoint(self._kinds(text))
 
     def is_telling(self, text: str) -> bool:
         """Whether it says sent in a way that mail, patches and forms do not."""
-        return SENT in self._kinds(text)
+        return Status.SENT in self._kinds(text)
 
     def names_round(self, text: str) -> bool:
         return "round" in self._kinds(text)
@@ -106,23 +116,27 @@ class Statuses:
     def is_no_result(self, text: str) -> bool:
         """For a result cell. Words that we do not know are a result: a false alarm would block commits."""
         state = self.state(text)
-        return state != DECIDED if state else self.answer(text) == "empty" or self.is_unknown(text)
+        return state != Status.DECIDED if state else self.answer(text) == "empty" or self.is_unknown(text)
 
     def _is_unknown(self, text: str) -> bool:
         """Whether a result cell opens by saying that nobody knows, as "not checked" and "확인 필요" do."""
         hits = self._unknown.scan(normal(text[:_OPENING]))
         said = (hit.kind for hit in hits if hit.kind == "unknown" or (hit.is_word and not hit.kind))
-        return bool(next(said, "")) and self.state(text) != DECIDED
+        return bool(next(said, "")) and self.state(text) != Status.DECIDED
 
     def is_only_result(self, heading: str) -> bool:
-        return self.state(heading) == DECIDED and {*self._kinds(heading)} <= {DECIDED, "filler"}
+        return self.state(heading) == Status.DECIDED and {*self._kinds(heading)} <= {Status.DECIDED, "filler"}
 
     def notes_result(self, text: str) -> bool:
         """Whether a note says how it ended, as "Rejected 11/3" does and "rejected last year" does not."""
         for part in _parts(text):
             kinds = self._kinds(part)
-            if DECIDED in kinds and "earlier" not in kinds and (not is_cjk(part) or self.is_alone(part)):
-                if self.opens(part) and self.state(part, True) == DECIDED:
+            if (
+                Status.DECIDED in kinds
+                and "earlier" not in kinds
+                and (not is_cjk(part) or self.is_alone(part))
+            ):
+                if self.opens(part) and self.state(part, True) == Status.DECIDED:
                     return True
             elif kinds == ["prize"] and not any(hit.text.isdigit() for hit in self._hits(part)):
                 return True
@@ -149,9 +163,9 @@ def _is_free(before: Hit, hit: Hit, after: Hit) -> bool:
 
 def _strongest(states: Sequence[str]) -> str:
     """What a status says when it holds several words."""
-    if "round" in states and {SENT, WAITING}.intersection(states[states.index("round") :]):
-        states = [SENT if state == "round" else state for state in states]
+    if "round" in states and {Status.SENT, Status.WAITING}.intersection(states[states.index("round") :]):
+        states = [Status.SENT if state == "round" else state for state in states]
     if not set(states).isdisjoint(_RESULTS):
-        return DECIDED
-    firm = (state for state in states if state in (SENT, UNSENT))
-    return next(firm, WAITING if WAITING in states else ONGOING if states else "")
+        return Status.DECIDED
+    firm = (state for state in states if state in (Status.SENT, Status.UNSENT))
+    return next(firm, Status.WAITING if Status.WAITING in states else Status.ONGOING if states else "")

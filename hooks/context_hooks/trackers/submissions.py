@@ -14,9 +14,9 @@ from context_hooks.trackers import tables
 from context_hooks.trackers.cells import Cells
 from context_hooks.trackers.evidence import Proof, prove
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
-from context_hooks.trackers.records import FIELDS, LIST, TABLE, Group, Submission
+from context_hooks.trackers.records import Form, Group, Submission
 from context_hooks.trackers.row_state import ODD, Standing
-from context_hooks.trackers.statuses import DECIDED, SENT, WAITING
+from context_hooks.trackers.statuses import Status
 from context_hooks.trackers.words import Words
 
 
@@ -41,7 +41,7 @@ def find(path: str, text: str, words: Words, configured: bool) -> Found:
 
     likely, rest = tables.groups(Document(text), words)
     take(likely)
-    if configured or any(state == SENT for state, _ in read):
+    if configured or any(state == Status.SENT for state, _ in read):
         take(rest)
     return Found(sum(trackers), _once(read))
 
@@ -53,8 +53,8 @@ def _once(read: Sequence[tuple[str, Submission]]) -> list[Submission]:
         twins[normal(item.name)].append((state, item))
     waiting = []
     for same in twins.values():
-        settled = {tuple(item.dates): item.table for state, item in same if state == DECIDED}
-        open_items = [item for state, item in same if state == SENT]
+        settled = {tuple(item.dates): item.table for state, item in same if state == Status.DECIDED}
+        open_items = [item for state, item in same if state == Status.SENT]
         for item in open_items:
             first = open_items[0]
             repeats = item.table != first.table and (not item.dates or item.dates == first.dates)
@@ -76,16 +76,18 @@ class _Reader:
             return
         standing = Standing(self.group, proof)
         rows = [(cells := Cells(record, proof), standing.of(cells)) for record in self.group.records]
-        any_sent = any(state == SENT for _, state in rows)
+        any_sent = any(state == Status.SENT for _, state in rows)
         for cells, state in rows:
-            if state not in (SENT, WAITING, DECIDED, ODD) or not (name := self._name(cells)):
+            if state not in (Status.SENT, Status.WAITING, Status.DECIDED, ODD) or not (
+                name := self._name(cells)
+            ):
                 continue
-            if state == DECIDED:
-                yield DECIDED, self._submission(name, cells)
+            if state == Status.DECIDED:
+                yield Status.DECIDED, self._submission(name, cells)
             elif state != ODD and proof.holds(any_sent, bool(cells.day_sent()), name):
-                yield SENT, self._submission(name, cells)
+                yield Status.SENT, self._submission(name, cells)
             elif state == ODD and proof.complete and proof.nouns >= 2:
-                yield SENT, self._submission(name, cells, standing.odd_status(cells))
+                yield Status.SENT, self._submission(name, cells, standing.odd_status(cells))
 
     def _submission(self, name: str, cells: Cells, odd_status: str = "") -> Submission:
         group, record, dates = self.group, cells.record, cells.announcements
@@ -96,10 +98,10 @@ class _Reader:
         telling = dates or cells.fields("status") or record.fields
         return Submission(
             name=name,
-            line=telling[0].line if group.form == FIELDS else record.span[0],
+            line=telling[0].line if group.form == Form.FIELDS else record.span[0],
             span=record.span,
             table=group.line,
-            lacks_column=group.form == TABLE and not self.proof.date_labels and not dates,
+            lacks_column=group.form == Form.TABLE and not self.proof.date_labels and not dates,
             dates=[field.value for field in dates],
             sent=cells.day_sent(),
             deadline=next(iter(cells.texts("deadline")), ""),
@@ -119,13 +121,13 @@ class _Reader:
         """Empty for a placeholder, a total, or a line of a legend."""
         words, form, named = self.words, self.group.form, cells.fields("name")
         names: Iterable[str] = [field.value for field in named if re.search(r"\w", field.value)]
-        if form == TABLE and not named:
+        if form == Form.TABLE and not named:
             worded = (text for text in cells.texts("") if re.search(r"[^\W\d]", text))
             names = filterfalse(words.is_only_date, worded)
-        name = cells.record.name if form == LIST else next(iter(names), cells.record.name)
-        if form == FIELDS:
+        name = cells.record.name if form == Form.LIST else next(iter(names), cells.record.name)
+        if form == Form.FIELDS:
             name = name or self.proof.path.rpartition("/")[2]
-        if form == LIST and (words.status.is_alone(name) or words.is_only_date(name)):
+        if form == Form.LIST and (words.status.is_alone(name) or words.is_only_date(name)):
             return ""
         if name.isdigit():
             name = f"{named[0].label if named else 'item'} {name}"

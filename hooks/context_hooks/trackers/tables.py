@@ -10,7 +10,7 @@ from context_hooks.markdown.document import Document
 from context_hooks.markdown.tables import Table
 from context_hooks.trackers import lists
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
-from context_hooks.trackers.records import FIELDS, LONGEST_HEADING, TABLE, Field, Group, Record, group_of
+from context_hooks.trackers.records import LONGEST_HEADING, Field, Form, Group, Record, group_of
 from context_hooks.trackers.words import Words
 
 _TELLING_ROLES = {"status", "result", *DATE_ROLES, *SENT_ROLES}
@@ -44,7 +44,7 @@ def groups(document: Document, words: Words) -> tuple[list[Group], Iterator[Grou
 
 def _lone_results(body: list[Group]) -> Iterator[Field]:
     """A note that is one item may have its result in its text."""
-    for fields in (group.records[0].fields for group in body if group.form == FIELDS):
+    for fields in (group.records[0].fields for group in body if group.form == Form.FIELDS):
         if _TELLING_ROLES.intersection(field.role for field in fields) == {"result"}:
             yield from (field for field in fields if field.role == "result")
 
@@ -79,7 +79,7 @@ def _front_matter(document: Document, words: Words) -> Iterator[Group]:
         kinds = (
             field.value for field in fields if field.label.lower() in ("type", "tags", "category", "kind")
         )
-        yield group_of(FIELDS, (*kinds, title), [Record((1, len(document.lines)), fields, title)])
+        yield group_of(Form.FIELDS, (*kinds, title), [Record((1, len(document.lines)), fields, title)])
 
 
 def _key_values(table: Table, context: tuple[str, ...], words: Words) -> Group | None:
@@ -96,7 +96,7 @@ def _key_values(table: Table, context: tuple[str, ...], words: Words) -> Group |
     if header[0] == "status" and not words.status.state(fields[0].value):
         return None  # A legend, or counts by status.
     own = fields if header[0] in _TELLING_ROLES or words.topics.kinds(fields[0].label) else fields[1:]
-    return group_of(FIELDS, context, [Record((table.header.line, fields[-1].line), own, context[-2])])
+    return group_of(Form.FIELDS, context, [Record((table.header.line, fields[-1].line), own, context[-2])])
 
 
 def _rows(table: Table, context: tuple[str, ...], words: Words) -> Group:
@@ -116,7 +116,7 @@ def _rows(table: Table, context: tuple[str, ...], words: Words) -> Group:
             record.fields[1:] = (
                 part for each in record.fields[1:] for part in _refined(each, has_status, words)
             )
-    return Group(TABLE, table.header.line, context, labels, records)
+    return Group(Form.TABLE, table.header.line, context, labels, records)
 
 
 def _refined(field: Field, has_status: bool, words: Words) -> list[Field]:

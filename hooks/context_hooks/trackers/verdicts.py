@@ -2,23 +2,32 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from enum import StrEnum
 from typing import NamedTuple
 
 from context_hooks.base.text import clip
 from context_hooks.dates import periods
 from context_hooks.dates.grammar import Grammar
-from context_hooks.dates.periods import AMBIGUOUS, EXACT, IMPOSSIBLE, NONE, OPEN, VAGUE, Clues, Period
+from context_hooks.dates.periods import Clues, Period, Precision
 from context_hooks.trackers.records import Submission
 
-DUE, SOON, BLIND, WAITING = "due", "soon", "blind", "waiting"
-BY_URGENCY = (DUE, SOON, BLIND, WAITING)
+
+class Verdict(StrEnum):
+    """Where a submission stands today, most urgent first."""
+
+    DUE = "due"
+    SOON = "soon"
+    BLIND = "blind"
+    WAITING = "waiting"
+
+
 _SENT_EARLY = timedelta(120)
 
 
 class Item(NamedTuple):
     path: str
     submission: Submission
-    verdict: str
+    verdict: Verdict
     period: Period
     cause: str
     """Why it is BLIND, or why a DUE or SOON item has no single day."""
@@ -41,7 +50,7 @@ def period_of(submission: Submission, grammar: Grammar, near: date, near_name: s
     read = [(periods.read(grammar, text, clues._replace(after=anchor.earliest)), text) for text in texts]
     period, text = min(read, key=lambda pair: pair[0].latest or date.max)
     if period.latest and sent.earliest and not sent.assumed and period.latest < sent.earliest:
-        return Period(IMPOSSIBLE, assumed=f"is before the day sent, {sent.earliest}"), text
+        return Period(Precision.IMPOSSIBLE, assumed=f"is before the day sent, {sent.earliest}"), text
     return period, text
 
 
@@ -57,23 +66,23 @@ def leans_on_today(period: Period, submission: Submission, grammar: Grammar, tod
 def judge(path: str, submission: Submission, period: Period, text: str, today: date, soon_days: int) -> Item:
     quoted = f'"{clip(text, 40)}"'
     cause = {
-        EXACT: "",
-        VAGUE: f"{quoted} is a period, not a day",
-        AMBIGUOUS: f"{quoted} could be {period.earliest} or {period.latest}",
-        IMPOSSIBLE: f"{quoted} {period.assumed or 'is not a day of the calendar'}",
-        OPEN: f"{quoted} has no last day",
-        NONE: f"{quoted} is not a date" if text else "no announcement date",
+        Precision.EXACT: "",
+        Precision.VAGUE: f"{quoted} is a period, not a day",
+        Precision.AMBIGUOUS: f"{quoted} could be {period.earliest} or {period.latest}",
+        Precision.IMPOSSIBLE: f"{quoted} {period.assumed or 'is not a day of the calendar'}",
+        Precision.OPEN: f"{quoted} has no last day",
+        Precision.NONE: f"{quoted} is not a date" if text else "no announcement date",
     }[period.kind]
     if period.latest is None:
-        return Item(path, submission, BLIND, Period(period.kind), cause)
+        return Item(path, submission, Verdict.BLIND, Period(period.kind), cause)
     days_left = (period.latest - today).days
     if days_left < 0 and submission.next_round:
         cause = f"{quoted} has passed, and may be the date of the round before"
-        return Item(path, submission, BLIND, Period(NONE), cause)
-    if days_left < 0 or (days_left == 0 and period.kind != VAGUE):
-        verdict = DUE
-    elif period.kind != EXACT:
-        verdict = BLIND
+        return Item(path, submission, Verdict.BLIND, Period(Precision.NONE), cause)
+    if days_left < 0 or (days_left == 0 and period.kind != Precision.VAGUE):
+        verdict = Verdict.DUE
+    elif period.kind != Precision.EXACT:
+        verdict = Verdict.BLIND
     else:
-        verdict = SOON if days_left <= soon_days else WAITING
+        verdict = Verdict.SOON if days_left <= soon_days else Verdict.WAITING
     return Item(path, submission, verdict, period, cause)

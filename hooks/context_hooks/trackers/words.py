@@ -11,7 +11,7 @@ from context_hooks.languages import Vocabulary
 from context_hooks.languages.lexicon import Lexicon, Sieve, is_cjk, normal
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES, Headers
 from context_hooks.trackers.records import LONGEST_CELL, PARTS
-from context_hooks.trackers.statuses import DECIDED, SENT, WAITING, Statuses
+from context_hooks.trackers.statuses import Status, Statuses
 
 
 class Words:
@@ -29,7 +29,7 @@ class Words:
         dates = vocabulary["dates"]
         times = [word for kind in dates if kind.startswith(("month", "week", "day")) for word in dates[kind]]
         signs = [
-            *(status[state] for state in (SENT, WAITING, "common_sent", "bare", "send")),
+            *(status[state] for state in (Status.SENT, Status.WAITING, "common_sent", "bare", "send")),
             *(headers[role] for role in SENT_ROLES),
             *statuses.values(),
             *columns.values(),
@@ -68,7 +68,9 @@ class Words:
 
     def is_day_sent(self, status: str) -> bool:
         """Whether the date in a status, as in "Submitted 3/1", is the day it was sent."""
-        return self.has_date(status) and self.status.state(status) == SENT and not self.announced(status)
+        return (
+            self.has_date(status) and self.status.state(status) == Status.SENT and not self.announced(status)
+        )
 
     def announced(self, text: str) -> str:
         """The date in a phrase such as "results by Dec 1" or "11월 중 발표"."""
@@ -79,7 +81,7 @@ class Words:
         for part, following in pairwise([*parts, ""]):
             hits = self._cues.scan(part)
             for index, cue in enumerate(hits):
-                if cue.kind != "cue" or state(cue.text) == DECIDED:
+                if cue.kind != "cue" or state(cue.text) == Status.DECIDED:
                     continue
                 lead, rest = part[: cue.start], part[cue.end :]
                 gap = next((hit for hit in hits[index:] if not hit.kind and hit.text.isalnum()), None)

@@ -22,7 +22,8 @@ class Instructions:
     """Loads instruction files with their imports. The first visit to a file wins."""
 
     def __init__(self, loader: Loader, excludes: list[str]) -> None:
-        self._loader, self._snapshot, self._excludes = loader, loader.snapshot, excludes
+        self._loader, self._snapshot = loader, loader.snapshot
+        self._excludes = list(map(globs.matcher, excludes))
 
     def load(self, path: str, via: str, trusted: bool = False) -> bool:
         """Whether it added anything. Only a `trusted` file imports from outside the starting folder."""
@@ -59,7 +60,7 @@ class Instructions:
         real = self._snapshot.file(path)
         if real and self._excludes:
             absolute = {self._snapshot.names.absolute(name).replace("\\", "/") for name in (path, real)}
-            if any(globs.matches(pattern, name) for pattern in self._excludes for name in absolute):
+            if any(matches(name) for matches in self._excludes for name in absolute):
                 self._loader.idle(real, "claudeMdExcludes names it")
                 return None
         return self._loader.fresh(path)
