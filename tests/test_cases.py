@@ -2,14 +2,14 @@
 
 import pytest
 
-from context_hooks.clauses.cases import Detector
+from context_hooks.clauses.cases import CaseDetector
 from context_hooks.clauses.split import clauses
 from context_hooks.markdown.document import Document
 
 
 @pytest.fixture(scope="session")
 def cases(vocabulary, grammar):
-    detector = Detector(vocabulary, grammar)
+    detector = CaseDetector(vocabulary, grammar)
     return lambda text: [case.span for case in detector.cases("CLAUDE.md", Document(text))]
 
 

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from context_hooks.base.errors import InputError
-from context_hooks.clauses.finished import Sorter
+from context_hooks.clauses.finished import FinishedEntryFinder
 from context_hooks.cli.main import main
 from context_hooks.edits import write
 from context_hooks.markdown.document import Document
-from context_hooks.snapshot.paths import Names
+from context_hooks.snapshot.paths import PathResolver
 from scratch import Repo, bulk
 
 MEMORY = """\
@@ -57,14 +57,13 @@ def archived(repo):
 def test_prune_previews_then_archives_only_what_is_finished(repo):
     repo.commit({"MEMORY.md": MEMORY})
     preview = repo.cli("prune", "MEMORY.md", "--all")
-    assert (
-        f"-{FINISHED[0]}" in preview and "Add --write" in preview and repo.git("status", "--porcelain") == ""
-    )
+    assert f"-{FINISHED[0]}" in preview
+    assert "Add --write" in preview
+    assert repo.git("status", "--porcelain") == ""
     repo.cli("prune", "MEMORY.md", "--all", "--write")
     assert sorted(archived(repo)) == FINISHED
-    assert repo.read("MEMORY_archive.md").startswith("## Work") and "[g]: docs/guide.md" in repo.read(
-        "MEMORY_archive.md"
-    )
+    assert repo.read("MEMORY_archive.md").startswith("## Work")
+    assert "[g]: docs/guide.md" in repo.read("MEMORY_archive.md")
     assert (
         "## Work\n\n- Finished entries since 2026-02-01 are archived in [MEMORY_archive.md](MEMORY_archive.md).\n"
         in repo.read("MEMORY.md")
@@ -76,7 +75,7 @@ def test_prune_previews_then_archives_only_what_is_finished(repo):
 
 @pytest.fixture(scope="session")
 def is_finished(vocabulary, grammar):
-    sorter = Sorter(vocabulary, grammar)
+    sorter = FinishedEntryFinder(vocabulary, grammar)
     return lambda entry, heading="Work": bool(sorter.finished(Document(f"## {heading}\n\n- {entry}\n")))
 
 
@@ -140,11 +139,11 @@ def test_prune_takes_the_oldest_and_no_more_than_it_must(repo):
     log = [f"- 2026-{12 - n // 28:02}-{28 - n % 28:02}: Shipped part {n}." for n in range(220)]
     repo.stage({"MEMORY.md": "## Log\n\n" + "\n".join(log), "MEMORY_archive.md": "Older things.\n"})
     repo.cli("prune", "MEMORY.md", "--write")
-    assert len(repo.read("MEMORY.md").splitlines()) == 169 and archived(repo) == log[166:]
+    assert len(repo.read("MEMORY.md").splitlines()) == 169
+    assert archived(repo) == log[166:]
     repo.cli("prune", "MEMORY.md", "--to", "100 lines", "--write")
-    assert repo.read("MEMORY.md").count("MEMORY_archive.md)") == 1 and sorted(archived(repo)) == sorted(
-        log[97:]
-    )
+    assert repo.read("MEMORY.md").count("MEMORY_archive.md)") == 1
+    assert sorted(archived(repo)) == sorted(log[97:])
     assert repo.read("MEMORY_archive.md").startswith("Older things.\n")
 
 
@@ -157,20 +156,21 @@ def test_prune_takes_dated_subsections_and_table_rows(repo):
     )
     repo.cli("prune", "MEMORY.md", "--all", "--write")
     archive, left = repo.read("MEMORY_archive.md"), repo.read("MEMORY.md")
-    assert (
-        "### 2026-01-01\n\nWrote the parser.\n" in archive
-        and "| Task | State |\n|---|---|\n| Export | Done |\n" in archive
-    )
-    assert "TODO: tests." in left and "\n\n| Task | State |\n|---|---|\n| Import | Blocked |\n" in left
+    assert "### 2026-01-01\n\nWrote the parser.\n" in archive
+    assert "| Task | State |\n|---|---|\n| Export | Done |\n" in archive
+    assert "TODO: tests." in left
+    assert "\n\n| Task | State |\n|---|---|\n| Import | Blocked |\n" in left
 
 
 def test_prune_says_what_is_left_and_archives_a_named_section(repo):
     repo.write({"MEMORY.md": f"## Voice\n\nWarm.\n\n## Reference\n\n{bulk(30_000)}"})
     said = repo.cli("prune", "MEMORY.md")
-    assert "too much" in said and "--section Voice --to .claude/rules/voice.md" in said
+    assert "too much" in said
+    assert "--section Voice --to .claude/rules/voice.md" in said
     for _ in range(2):
         repo.cli("prune", "MEMORY.md", "--section", "reference", "--write")
-        assert repo.read("MEMORY_archive.md").count(bulk(30_000)) == 1 and len(repo.read("MEMORY.md")) < 200
+        assert repo.read("MEMORY_archive.md").count(bulk(30_000)) == 1
+        assert len(repo.read("MEMORY.md")) < 200
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -182,7 +182,8 @@ def test_encoding_line_ends_mode_and_symlink_are_kept(folder, encoding):
     assert folder.path("MEMORY.md").is_symlink()
     for name in ("real/MEMORY.md", "real/MEMORY_archive.md"):
         data = folder.path(name).read_bytes()
-        assert data.startswith("".encode(encoding)) and not re.search("(?<!\r)\n", data.decode(encoding))
+        assert data.startswith("".encode(encoding))
+        assert not re.search("(?<!\r)\n", data.decode(encoding))
         assert stat.S_IMODE(folder.path(name).stat().st_mode) == 0o600
 
 
@@ -192,7 +193,8 @@ def test_the_suggested_commands_work_on_auto_memory(repo):
     for finding in repo.findings("memory-size", "--local"):
         repo.run("sh", "-c", f"{finding['help']} --write")
     assert repo.rules("memory-size", "--local") == []
-    assert repo.path("$MEMORY/MEMORY_archive.md").exists() and "Warm." in repo.read(".claude/rules/voice.md")
+    assert repo.path("$MEMORY/MEMORY_archive.md").exists()
+    assert "Warm." in repo.read(".claude/rules/voice.md")
 
 
 def test_move_keeps_links_and_imports_working(repo):
@@ -218,7 +220,8 @@ def test_move_keeps_links_and_imports_working(repo):
         repo.read("CLAUDE.md")
         == "# Top\n\n[see](.claude/rules/b.md#browser) [s][shared]\n\n[shared]: docs/c.md\n\n## Rest\n\n[ref]: docs/more.md\n"
     )
-    assert repo.rules("boot-budget", "--worktree") == [] and repo.cli("verify")
+    assert repo.rules("boot-budget", "--worktree") == []
+    assert repo.cli("verify")
 
 
 @pytest.mark.parametrize(
@@ -239,8 +242,10 @@ def test_move_says_whether_the_destination_loads(repo, to, said, pointer):
         }
     )
     command = ("move", "CLAUDE.md", "--section", "Browser: tips", "--to", to, "--write")
-    assert said in repo.cli(*command) and (f"({to})" in repo.read("CLAUDE.md")) == pointer
-    assert "nothing to move" in repo.cli(*command) and repo.read(to).count("Log in first.") == 1
+    assert said in repo.cli(*command)
+    assert (f"({to})" in repo.read("CLAUDE.md")) == pointer
+    assert "nothing to move" in repo.cli(*command)
+    assert repo.read(to).count("Log in first.") == 1
     listed = repo.data("context-hooks", "report")["boot"][0]["listed"]
     assert [entry["name"] for entry in listed] == ["browser"] * to.endswith("SKILL.md")
 
@@ -262,7 +267,9 @@ def test_a_suggested_move_runs_as_printed(repo, heading, name):
     printed = repo.run("boot-budget", "--", name).stdout
     command = re.search("help: (.*)", printed)[1]
     assert repo.run("bash", "-c", f"{command} --write").returncode == 0
-    assert "Small." in repo.read(name) and len(repo.read(name)) < 400 and not repo.path("pwned").exists()
+    assert "Small." in repo.read(name)
+    assert len(repo.read(name)) < 400
+    assert not repo.path("pwned").exists()
 
 
 @pytest.mark.parametrize(
@@ -289,13 +296,14 @@ def test_move_refuses_and_changes_nothing(repo, arguments, message):
 
 
 def test_a_file_that_changed_meanwhile_is_refused(folder):
-    names = Names(str(folder.root))
+    names = PathResolver(str(folder.root))
     folder.write({"a.md": "planned on this"})
     edits = [write.begin(names, name)._replace(after="new") for name in ("b.md", "a.md")]
     folder.write({"a.md": "typed meanwhile"})
     with pytest.raises(InputError, match="changed while"):
         write.apply(names, edits)
-    assert folder.read("a.md") == "typed meanwhile" and not folder.path("b.md").exists()
+    assert folder.read("a.md") == "typed meanwhile"
+    assert not folder.path("b.md").exists()
 
 
 BLOCKS = st.sampled_from(
@@ -368,13 +376,13 @@ def test_every_line_survives_once_even_when_a_write_fails(
             lambda draft, path: (failing_replace if str(path).endswith(".md") else replace)(draft, path),
         )
         status, lines = run()
-        assert status in (0, 130 if isinstance(failure, KeyboardInterrupt) else 2) and lines >= original
+        assert status in (0, 130 if isinstance(failure, KeyboardInterrupt) else 2)
+        assert lines >= original
         patch.setattr(os, "replace", replace)
         assert run() == (0, original)
         settled = {path: path.read_bytes() for path in folder.root.iterdir()}
-        assert (
-            run() == (0, original) and {path: path.read_bytes() for path in folder.root.iterdir()} == settled
-        )
+        assert run() == (0, original)
+        assert {path: path.read_bytes() for path in folder.root.iterdir()} == settled
 
 
 def test_a_rule_stays_although_its_story_says_done(repo):
@@ -383,7 +391,8 @@ def test_a_rule_stays_although_its_story_says_done(repo):
     rule = "- 2026-03-01: Check the invoice before sending it, because the last one was closed twice.\n"
     repo.write({"MEMORY.md": f"## Work\n\n{rule}- 2026-03-02: Shipped the export.\n"})
     repo.cli("prune", "MEMORY.md", "--all", "--write")
-    assert rule in repo.read("MEMORY.md") and "Shipped" in repo.read("MEMORY_archive.md")
+    assert rule in repo.read("MEMORY.md")
+    assert "Shipped" in repo.read("MEMORY_archive.md")
 
 
 @pytest.mark.parametrize("heading", ["## Old {}", "{}\n## Old", "## Old\n\n{}"])
@@ -392,7 +401,8 @@ def test_a_keep_mark_on_a_section_covers_its_subsections(repo, heading, inner):
     kept = f"{heading.format('<!-- context-hooks: keep -->')}\n\n### {inner}\n\n- 2026-01-02: Shipped a.\n"
     repo.write({"MEMORY.md": f"{kept}\n## Work\n\n- 2026-01-03: Shipped b.\n"})
     repo.cli("prune", "MEMORY.md", "--all", "--write")
-    assert kept in repo.read("MEMORY.md") and archived(repo) == ["- 2026-01-03: Shipped b."]
+    assert kept in repo.read("MEMORY.md")
+    assert archived(repo) == ["- 2026-01-03: Shipped b."]
 
 
 def test_the_printed_git_add_stages_a_new_destination_and_only_a_new_one(repo):

@@ -7,7 +7,7 @@ import pytest
 
 from context_hooks.trackers import verdicts
 from context_hooks.trackers.submissions import find
-from context_hooks.trackers.words import Words
+from context_hooks.trackers.words import TrackerWords
 from scratch import OVERDUE, tracker
 
 LABELLED = sorted((Path(__file__).parent / "cases/trackers").glob("*.md"))
@@ -15,7 +15,7 @@ LABELLED = sorted((Path(__file__).parent / "cases/trackers").glob("*.md"))
 
 @pytest.fixture(scope="session")
 def judge(vocabulary, grammar):
-    words = Words(vocabulary, grammar, {}, {})
+    words = TrackerWords(vocabulary, grammar, {}, {})
 
     def run(text, today=date(2026, 12, 25)):
         waiting = find("notes/page.md", text, words, configured=False).waiting

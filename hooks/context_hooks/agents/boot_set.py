@@ -12,7 +12,7 @@ CUSTOM = "custom"
 
 
 class Cut(NamedTuple):
-    """How an agent's cap bears on a file, whether or not the file is past it."""
+    """An agent's cap on one file: the rule, how full the file is, and the lines lost, if any."""
 
     rule: str
     """The cap in words, as in "Codex keeps the first 32,768 bytes"."""
@@ -21,11 +21,13 @@ class Cut(NamedTuple):
     dropped: bool = False
 
     @property
-    def bites(self) -> bool:
+    def loses_text(self) -> bool:
         return self.dropped or bool(self.lost)
 
 
 class BootFile(NamedTuple):
+    """One file that an agent loads at start."""
+
     source: Source
     text: str
     """After the agent's own stripping, and before any cut."""
@@ -43,8 +45,8 @@ class BootFile(NamedTuple):
         return self.source.unread or utf8_size(self.text)
 
 
-class Listed(NamedTuple):
-    """The one line by which the agent knows of a skill, a command or a subagent."""
+class ListedEntry(NamedTuple):
+    """The line that tells an agent of a skill, a command or a subagent in every session."""
 
     name: str
     path: str
@@ -56,12 +58,14 @@ class Listed(NamedTuple):
 
 
 class BootSet(NamedTuple):
+    """All that one agent loads when it is started in one folder."""
+
     agent: str
     start: str
     files: Sequence[BootFile]
-    listed: Sequence[Listed] = ()
+    listed: Sequence[ListedEntry] = ()
     findings: Sequence[Finding] = ()
-    idle: Sequence[tuple[str, str]] = ()
+    not_loaded: Sequence[tuple[str, str]] = ()
     """Files that look loaded and are not, each with the reason."""
     notes: Sequence[str] = ()
 

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from context_hooks.agents.boot_set import Cut, Listed, lost_between
-from context_hooks.agents.loader import Loader, Signs, dig, strings, whole_number
+from context_hooks.agents.boot_set import Cut, ListedEntry, lost_between
+from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings, whole_number
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import utf8_size
@@ -16,13 +16,13 @@ CAPS = {"total_bytes": 32_768}
 _OWN_FILES = ("AGENTS.override.md", "AGENTS.md")
 
 
-def starts(signs: Signs) -> list[str]:
-    return sorted({*signs.folders(*_OWN_FILES), *([""] if signs.at_root(".codex/config.toml") else [])})
+def starts(finder: AgentFileFinder) -> list[str]:
+    return sorted({*finder.folders(*_OWN_FILES), *([""] if finder.at_root(".codex/config.toml") else [])})
 
 
-def is_certain(signs: Signs) -> bool:
+def is_certain(finder: AgentFileFinder) -> bool:
     """Whether anything but AGENTS.md, which many agents read, points to Codex."""
-    return bool(signs.at_root(".codex") or signs.folders("AGENTS.override.md"))
+    return bool(finder.at_root(".codex") or finder.folders("AGENTS.override.md"))
 
 
 def load(loader: Loader) -> None:
@@ -44,9 +44,9 @@ def load(loader: Loader) -> None:
     for folder in folders:
         path = loader.first_of(folder, *names)
         if trust == "untrusted" or not limit:
-            loader.idle(path or "", "Codex's settings turn project instructions off")
+            loader.mark_not_loaded(path or "", "Codex's settings turn project instructions off")
         elif path and (source := snapshot.read(path)):
-            loader.idle(child(folder, "AGENTS.md"), "AGENTS.override.md hides it")
+            loader.mark_not_loaded(child(folder, "AGENTS.md"), "AGENTS.override.md hides it")
             if source.text.strip() or source.problem:
                 size = source.unread or utf8_size(source.text)
                 loader.add(source, "start", cut=_cut(source.text, used, size, limit))
@@ -64,7 +64,7 @@ def _cut(text: str, used: int, size: int, limit: int) -> Cut:
 
 
 def _list_skills(loader: Loader, folders: list[str], home: str) -> None:
-    """This version lists a skill's name and path, and no description."""
+    """Lists each skill by name and path. This version of Codex sends no description."""
     snapshot = loader.snapshot
     roots = [child(folder, name) for folder in folders for name in (".agents/skills", ".codex/skills")]
     for root in dict.fromkeys([*roots, loader.home(".agents/skills"), f"{home}/skills"]):
@@ -73,7 +73,7 @@ def _list_skills(loader: Loader, folders: list[str], home: str) -> None:
             policy = snapshot.text(f"{parent(path)}/agents/openai.yaml")
             if fields.get("description") and not re.search(r"allow_implicit_invocation:\s*false", policy):
                 name = str(fields.get("name") or parent(path).rpartition("/")[2])
-                loader.listed.append(Listed(name, path, f"- {name}: (file: {path})"))
+                loader.listed.append(ListedEntry(name, path, f"- {name}: (file: {path})"))
 
 
 PROFILE = Profile(

@@ -1,7 +1,7 @@
 """GitHub Copilot CLI: its own files and those of three other agents, with no cap."""
 
 from context_hooks.agents import imports
-from context_hooks.agents.loader import Loader, Signs, strings
+from context_hooks.agents.loader import AgentFileFinder, Loader, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.base.findings import Finding
@@ -11,8 +11,8 @@ from context_hooks.snapshot.paths import child
 _MAIN, _FOLDER = ".github/copilot-instructions.md", ".github/instructions"
 
 
-def starts(signs: Signs) -> list[str]:
-    return [""] if signs.at_root(_MAIN, _FOLDER) else []
+def starts(finder: AgentFileFinder) -> list[str]:
+    return [""] if finder.at_root(_MAIN, _FOLDER) else []
 
 
 def load(loader: Loader) -> None:
@@ -24,7 +24,7 @@ def load(loader: Loader) -> None:
         fields = front_matter.values(loader.snapshot.text(path))
         scope = {part.strip() for pattern in strings(fields.get("applyTo")) for part in pattern.split(",")}
         if not path.endswith(".instructions.md"):
-            loader.idle(path, "its name does not end in .instructions.md")
+            loader.mark_not_loaded(path, "its name does not end in .instructions.md")
         elif (not scope or scope & {"**", "**/*"}) and (source := loader.add_whole(path, "rules")):
             for key in ("paths", "globs", "applyto") if not scope else ():
                 if key in fields:

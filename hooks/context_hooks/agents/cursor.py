@@ -1,7 +1,7 @@
 """Cursor: AGENTS.md and the rules that always apply. This comes from its documentation, not a recording."""
 
-from context_hooks.agents.boot_set import Listed
-from context_hooks.agents.loader import Loader, Signs
+from context_hooks.agents.boot_set import ListedEntry
+from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.findings import Finding
 from context_hooks.markdown import front_matter
@@ -10,8 +10,8 @@ from context_hooks.markdown.document import parse
 _FOLDER = ".cursor/rules"
 
 
-def starts(signs: Signs) -> list[str]:
-    return [""] if signs.at_root(_FOLDER) else []
+def starts(finder: AgentFileFinder) -> list[str]:
+    return [""] if finder.at_root(_FOLDER) else []
 
 
 def load(loader: Loader) -> None:
@@ -19,8 +19,8 @@ def load(loader: Loader) -> None:
     for path in loader.snapshot.walk(_FOLDER):
         fields = front_matter.values(loader.snapshot.text(path))
         if not path.endswith(".mdc"):
-            loader.idle(path, "only rule files that end in .mdc load")
-        elif fields.get("alwaysApply") in (True, "true") and (source := loader.fresh(path)):
+            loader.mark_not_loaded(path, "only rule files that end in .mdc load")
+        elif fields.get("alwaysApply") in (True, "true") and (source := loader.read_once(path)):
             document = parse(source.text)
             loader.add(source, "rules", "".join(document.raw[document.front :]))
             if fields.get("globs") not in (None, "", [], "*", "**", "**/*", ["**/*"]):
@@ -28,8 +28,8 @@ def load(loader: Loader) -> None:
                 loader.findings.append(Finding("always-loaded", source.path, 1, message, "set it to false"))
         elif fields.get("description") and not fields.get("globs"):
             name = path.removeprefix(f"{_FOLDER}/").removesuffix(".mdc")
-            loader.listed.append(Listed(name, path, f"- {name}: {fields['description']}"))
-    loader.idle(".cursorrules", "not counted: whether Cursor still loads it is unverified")
+            loader.listed.append(ListedEntry(name, path, f"- {name}: {fields['description']}"))
+    loader.mark_not_loaded(".cursorrules", "not counted: whether Cursor still loads it is unverified")
 
 
 PROFILE = Profile(

@@ -1,7 +1,7 @@
 """Gemini CLI: context files from the git root down, with imports and no cap."""
 
 from context_hooks.agents import imports
-from context_hooks.agents.loader import Loader, Signs, dig, strings
+from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.snapshot.paths import child, down_to
@@ -9,8 +9,8 @@ from context_hooks.snapshot.paths import child, down_to
 CAPS = {"import_depth": 5}
 
 
-def starts(signs: Signs) -> list[str]:
-    return sorted({*signs.folders("GEMINI.md"), *([""] if signs.at_root(".gemini/settings.json") else [])})
+def starts(finder: AgentFileFinder) -> list[str]:
+    return sorted({*finder.folders("GEMINI.md"), *([""] if finder.at_root(".gemini/settings.json") else [])})
 
 
 def load(loader: Loader) -> None:
@@ -27,8 +27,8 @@ def load(loader: Loader) -> None:
     for via, paths in (("user", [f"{home}/{name}" for name in names]), ("start", project)):
         for path in paths:
             imports.follow(loader, path, via, depth=depth, repeats=not flat, first="[./A-Za-z]")
-    loader.idle(".gemini/GEMINI.md", "Gemini CLI does not look there")
-    loader.idle("AGENTS.md", "context.fileName does not name it")
+    loader.mark_not_loaded(".gemini/GEMINI.md", "Gemini CLI does not look there")
+    loader.mark_not_loaded("AGENTS.md", "context.fileName does not name it")
 
 
 PROFILE = Profile(

@@ -17,6 +17,7 @@ _DOCUMENT = r"(?i)^\.\.?/.*\w|[\w*]\.(?:md|mdx|mdc|markdown|txt|rst|json|ya?ml|t
 
 
 def dead(importer: str, line: int, target: str, reason: str, advice: str) -> Finding:
+    """The finding for an import that will not be followed."""
     return Finding("dead-import", importer, line, f"@{clip(target)} will not load: {reason}", advice)
 
 
@@ -72,7 +73,7 @@ def plain_imports(text: str) -> list[tuple[int, str]]:
 def follow(loader: Loader, path: str, via: str, *, depth: int, repeats: bool, first: str) -> None:
     """Loads a file and its imports, depth first. `first` is the pattern of a path's first character."""
     snapshot = loader.snapshot
-    top = loader.fresh(path)
+    top = loader.read_once(path)
     pending = [(top, via, tuple[str, ...]())] if top else []
     while pending:
         source, via, chain = pending.pop()
@@ -87,6 +88,6 @@ def follow(loader: Loader, path: str, via: str, *, depth: int, repeats: bool, fi
                 loader.findings.append(needs_dot(source.path, line, target))
             elif len(chain) > depth:
                 loader.findings.append(too_deep(source.path, line, target, depth))
-            elif real not in chain and (found := loader.fresh(real) or (repeats and snapshot.read(real))):
+            elif real not in chain and (found := loader.read_once(real) or (repeats and snapshot.read(real))):
                 imported += [(found, f"{source.path}:{line}", chain)] * (times if repeats else 1)
         pending += reversed(imported)

@@ -1,11 +1,11 @@
-"""What profiles build a boot set with."""
+"""The tools with which a profile finds an agent's files and builds its boot set."""
 
 import json
 import os
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from context_hooks.agents.boot_set import BootFile, BootSet, Cut, Listed
+from context_hooks.agents.boot_set import BootFile, BootSet, Cut, ListedEntry
 from context_hooks.base.errors import MAX_IMPORTS, InputError
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import BOM, Source
@@ -15,17 +15,18 @@ from context_hooks.snapshot.view import Snapshot
 _NO_STARTS = ("node_modules", "vendor", "site-packages")
 
 
-class Signs(NamedTuple):
-    """Where an agent's own files lie, leaving out what the user excludes."""
+class AgentFileFinder(NamedTuple):
+    """Looks for an agent's own files, leaving out those that the user excludes."""
 
     snapshot: Snapshot
     included: Callable[[list[str]], list[str]]
 
     def at_root(self, *names: str) -> list[str]:
+        """Those of the given paths that exist."""
         return self.included([name for name in names if self.snapshot.resolve(name) is not None])
 
     def folders(self, *names: str) -> list[str]:
-        """Nobody starts an agent in a hidden folder, such as a skill's, or in another project's code."""
+        """The folders that hold one of these files, without hidden folders and other projects' code."""
         found = {""} if self.at_root(*names) else set()
         for path in self.included(self.snapshot.ending(*(f"/{name}" for name in names))):
             name = max((name for name in names if f"/{path}".endswith(f"/{name}")), key=len)
@@ -36,13 +37,15 @@ class Signs(NamedTuple):
 
 
 class Loader:
+    """Collects one boot set while a profile walks through what its agent loads."""
+
     def __init__(self, snapshot: Snapshot, start: str, caps: Mapping[str, int]) -> None:
         self.snapshot, self.start, self.caps = snapshot, start, caps
         self.files: list[BootFile] = []
-        self.listed: list[Listed] = []
+        self.listed: list[ListedEntry] = []
         self.findings: list[Finding] = []
         self.seen: set[str] = set()
-        self._idle: dict[str, str] = {}
+        self._not_loaded: dict[str, str] = {}
         self._notes: list[str] = []
 
     def home(self, folder: str, variable: str = "") -> str:
@@ -50,8 +53,8 @@ class Loader:
         moved = os.environ.get(variable) if self.snapshot.local else None
         return self.snapshot.names.join("", moved or f"~/{folder}")
 
-    def fresh(self, path: str) -> Source | None:
-        """The file, the first time that any route leads to it."""
+    def read_once(self, path: str) -> Source | None:
+        """Reads a file, or gives None when it is missing or another route has led to it already."""
         source = self.snapshot.read(path)
         if source is None or source.path in self.seen:
             return None
@@ -61,6 +64,7 @@ class Loader:
     def add(
         self, source: Source, via: str, text: str | None = None, importer: str = "", cut: Cut | None = None
     ) -> None:
+        """Adds a file to the set. `text` is what is left of it after the agent's own stripping."""
         if len(self.files) >= MAX_IMPORTS:
             raise InputError(
                 f"{importer or source.path}: more than {MAX_IMPORTS:,} files would load at start"
@@ -70,19 +74,22 @@ class Loader:
             self.files.append(BootFile(source, text, via, importer, cut))
 
     def add_whole(self, path: str, via: str) -> Source | None:
-        if source := self.fresh(path):
+        """Adds a file as it is, unless it is missing or in the set already."""
+        if source := self.read_once(path):
             self.add(source, via)
         return source
 
     def first_of(self, folder: str, *names: str) -> str | None:
+        """The path of the first of these names that is a file in the folder."""
         return next((path for name in names if self.snapshot.file(path := child(folder, name))), None)
 
-    def idle(self, path: str, reason: str) -> None:
+    def mark_not_loaded(self, path: str, reason: str) -> None:
+        """Records why a file that looks as if it loads does not."""
         if real := self.snapshot.file(path):
-            self._idle.setdefault(real, reason)
+            self._not_loaded.setdefault(real, reason)
 
     def settings(self, path: str) -> dict[str, Any]:
-        """A JSON, JSON5 or TOML file. Its content is never quoted, since it may hold secrets."""
+        """Reads a JSON, JSON5 or TOML settings file. Its content is never quoted, as it may hold secrets."""
         source = self.snapshot.read(path)
         if source is None or not (source.problem or source.text.strip()):
             return {}
@@ -97,8 +104,8 @@ class Loader:
 
     def finish(self, agent: str) -> BootSet:
         loaded = {file.path for file in self.files}
-        idle = [(path, reason) for path, reason in self._idle.items() if path not in loaded]
-        return BootSet(agent, self.start, self.files, self.listed, self.findings, idle, self._notes)
+        not_loaded = [(path, reason) for path, reason in self._not_loaded.items() if path not in loaded]
+        return BootSet(agent, self.start, self.files, self.listed, self.findings, not_loaded, self._notes)
 
 
 def _parse(path: str, text: str) -> object:
@@ -122,6 +129,7 @@ def dig(settings: object, *keys: str) -> Any:
 
 
 def strings(value: object) -> list[str]:
+    """A setting that is one string or a list of them, as a list."""
     return [
         item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str) and item
     ]

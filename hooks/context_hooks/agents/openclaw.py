@@ -1,9 +1,9 @@
 """OpenClaw: a fixed list of workspace files, each cut from the middle, within a total."""
 
 from context_hooks.agents.boot_set import Cut, lost_between
-from context_hooks.agents.loader import Loader, Signs, dig, whole_number
+from context_hooks.agents.loader import AgentFileFinder, Loader, dig, whole_number
 from context_hooks.agents.profile import Basis, Profile
-from context_hooks.base.sizes import Gauge, show_limit
+from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
 from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.paths import child, down_to
@@ -16,20 +16,20 @@ _SETTINGS = {"file_chars": "bootstrapMaxChars", "total_chars": "bootstrapTotalMa
 _LEAST_ROOM = 64
 
 
-def starts(signs: Signs) -> list[str]:
-    return [folder for folder in signs.folders("SOUL.md") if _is_workspace(signs, folder)]
+def starts(finder: AgentFileFinder) -> list[str]:
+    return [folder for folder in finder.folders("SOUL.md") if _is_workspace(finder, folder)]
 
 
-def _is_workspace(signs: Signs, folder: str) -> bool:
+def _is_workspace(finder: AgentFileFinder, folder: str) -> bool:
     beside = (child(folder, name) for name in ("IDENTITY.md", "HEARTBEAT.md", ".openclaw"))
-    return bool(signs.at_root(child(folder, "SOUL.md")) and signs.at_root(*beside))
+    return bool(finder.at_root(child(folder, "SOUL.md")) and finder.at_root(*beside))
 
 
 def load(loader: Loader) -> None:
     snapshot = loader.snapshot
-    signs = Signs(snapshot, list)
+    finder = AgentFileFinder(snapshot, list)
     workspace = next(
-        (folder for folder in reversed(down_to(loader.start)) if _is_workspace(signs, folder)), ""
+        (folder for folder in reversed(down_to(loader.start)) if _is_workspace(finder, folder)), ""
     )
     caps = _caps(loader, workspace)
     left = caps["total_chars"]
@@ -51,11 +51,11 @@ def load(loader: Loader) -> None:
         elif name in _EXPECTED:
             left -= len(f"[MISSING] Expected at: {snapshot.names.absolute(path) if snapshot.local else path}")
     for name in ("TOOLS.md", "HEARTBEAT.md", "NOW.md", "CLAUDE.md", "memory.md"):
-        loader.idle(child(workspace, name), f"{PROFILE.client} does not load it")
+        loader.mark_not_loaded(child(workspace, name), f"{PROFILE.client} does not load it")
 
 
 def _caps(loader: Loader, workspace: str) -> dict[str, int]:
-    """Our config wins over the agent's own entry, which wins over its defaults."""
+    """The caps in force: our config over the agent's own entry, over its defaults."""
     agents = loader.settings(f"{loader.home('.openclaw', 'OPENCLAW_STATE_DIR')}/openclaw.json").get("agents")
     entries = dig(agents, "entries")
     own = [
@@ -81,7 +81,7 @@ def _cut(
     gauges = (Gauge(size, budget, "chars"),)
     on_disk = Gauge(source.unread or utf8_size(source.text), caps["file_bytes"], "bytes")
     if on_disk.over:
-        rule, gauges = f"OpenClaw does not read a file of over {show_limit(on_disk.limit)}", (on_disk,)
+        rule, gauges = f"OpenClaw does not read a file of over {format_limit(on_disk.limit)}", (on_disk,)
     if on_disk.over or (budget < _LEAST_ROOM and text):
         return Cut(rule, gauges, lost_between(text, 0, len(text)), dropped=True), 0
     if size <= budget:

@@ -1,14 +1,14 @@
 """opencode: each AGENTS.md from the starting folder up, then its `instructions`, with no imports or cap."""
 
-from context_hooks.agents.loader import Loader, Signs, strings
+from context_hooks.agents.loader import AgentFileFinder, Loader, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.snapshot.paths import child, down_to
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
 
 
-def starts(signs: Signs) -> list[str]:
-    return sorted({"", *signs.folders("AGENTS.md")}) if signs.at_root(*_SETTINGS) else []
+def starts(finder: AgentFileFinder) -> list[str]:
+    return sorted({"", *finder.folders("AGENTS.md")}) if finder.at_root(*_SETTINGS) else []
 
 
 def load(loader: Loader) -> None:
@@ -19,7 +19,7 @@ def load(loader: Loader) -> None:
     name = "AGENTS.md" if any(loader.first_of(folder, "AGENTS.md") for folder in folders) else "CLAUDE.md"
     for folder in folders:
         loader.add_whole(child(folder, name), "start")
-        loader.idle(child(folder, "CLAUDE.md"), "AGENTS.md turns it off")
+        loader.mark_not_loaded(child(folder, "CLAUDE.md"), "AGENTS.md turns it off")
     for settings in (child(folder, name) for folder in [home, *folders] for name in _SETTINGS):
         for pattern in strings(loader.settings(settings).get("instructions")):
             for path in (path for folder in folders for path in snapshot.glob(pattern, folder)):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from context_hooks.agents.loader import Loader, Signs
+from context_hooks.agents.loader import AgentFileFinder, Loader
 
 
 class Basis(StrEnum):
@@ -20,7 +20,7 @@ class Profile(NamedTuple):
     client: str
     """The client, and the version of it that the profile models."""
     basis: Basis
-    starts: Callable[[Signs], list[str]]
+    starts: Callable[[AgentFileFinder], list[str]]
     """Gives the folders that hold this agent's own files. With none, the agent is not used here."""
     load: Callable[[Loader], None]
     """Adds what the agent loads when it is started in `loader.start`."""
@@ -33,5 +33,5 @@ class Profile(NamedTuple):
     """The client's own limits, which `caps` in the config overrides."""
     identity_home: str = ""
     """A file or folder that loads at start and does not share the memory file's cap."""
-    is_certain: Callable[[Signs], bool] | None = None
+    is_certain: Callable[[AgentFileFinder], bool] | None = None
     """For an agent that is detected by a file that others read too: whether anything else points to it."""

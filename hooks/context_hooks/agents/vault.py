@@ -1,15 +1,15 @@
 """A home-made assistant runtime that reads the usual files at the root, whole."""
 
 from context_hooks.agents import openclaw
-from context_hooks.agents.loader import Loader, Signs
+from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.agents.profile import Basis, Profile
 
 _OWN_FILES = ("MEMORY.md", "TOOLS.md", "COLLAB.md", "NOW.md", "SOUL.md", "USER.md", "IDENTITY.md")
 
 
-def starts(signs: Signs) -> list[str]:
-    present = signs.at_root(*_OWN_FILES)
-    return [""] if ("SOUL.md" in present or len(present) >= 3) and "" not in openclaw.starts(signs) else []
+def starts(finder: AgentFileFinder) -> list[str]:
+    present = finder.at_root(*_OWN_FILES)
+    return [""] if ("SOUL.md" in present or len(present) >= 3) and "" not in openclaw.starts(finder) else []
 
 
 def load(loader: Loader) -> None:

@@ -1,4 +1,4 @@
-"""A disposable memory between runs. Whatever is wrong with it, the cost is time and never a verdict."""
+"""Remembers slow results between runs. A damaged cache costs time, and never changes a verdict."""
 
 import contextlib
 import json
@@ -19,13 +19,14 @@ def user_folder() -> str:
 
 
 def digest(*texts: str) -> str:
+    """A short hash of some texts, for use as a key."""
     import hashlib
 
     return hashlib.sha256("\0".join(texts).encode("utf-8", "replace")).hexdigest()[:32]
 
 
 def store(path: str, data: bytes) -> bool:
-    """Replace a cache file in one step, so that a reader never sees half of it."""
+    """Replaces a cache file in one step, and says whether that worked."""
     draft = f"{path}.{os.getpid()}"
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -49,12 +50,12 @@ def _change_times(folder: str) -> Iterator[int]:
 
 @cache
 def _build() -> str:
-    """Tells installs apart. Users pin commits, and many commits share one version number."""
+    """A value that differs between installs. Users pin commits, and many share one version number."""
     return f"{__version__} {sum(_change_times(os.path.dirname(os.path.dirname(__file__))))}"
 
 
-class Shelf:
-    """JSON values by key, in one file. The file's checksum covers the build and the settings too."""
+class CacheFile:
+    """JSON values by key, kept in one file whose checksum also covers the build and the settings."""
 
     def __init__(self, path: str, settings: str) -> None:
         self._path = path
@@ -80,7 +81,7 @@ class Shelf:
         self._changed = True
 
     def memo(self, key: str, compute: Callable[[], object]) -> Any:
-        """The remembered value, or else the computed one. A tuple may come back as a list."""
+        """The stored value for a key, computed first if need be. A tuple may come back as a list."""
         if self.get(key) is None:
             self.put(key, compute())
         return self._values[key]
@@ -96,15 +97,17 @@ class Shelf:
 
 
 class Cache:
+    """The cache files of one repository, or of the user outside a repository."""
+
     def __init__(self, git_folder: str | None) -> None:
         self._folder = os.path.join(git_folder, "context-hooks") if git_folder else user_folder()
-        self._shelves: dict[tuple[str, str], Shelf] = {}
+        self._files: dict[tuple[str, str], CacheFile] = {}
 
-    def shelf(self, name: str, settings: str = "") -> Shelf:
-        if (name, settings) not in self._shelves:
-            self._shelves[name, settings] = Shelf(os.path.join(self._folder, name), settings)
-        return self._shelves[name, settings]
+    def file(self, name: str, settings: str = "") -> CacheFile:
+        if (name, settings) not in self._files:
+            self._files[name, settings] = CacheFile(os.path.join(self._folder, name), settings)
+        return self._files[name, settings]
 
     def save(self) -> None:
-        for shelf in self._shelves.values():
-            shelf.save()
+        for cached in self._files.values():
+            cached.save()

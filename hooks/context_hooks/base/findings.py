@@ -65,6 +65,8 @@ class Figure(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One fault at one place, with what to do about it."""
+
     rule: str
     path: str
     line: int
@@ -83,6 +85,7 @@ class Finding(NamedTuple):
         return self.level or RULES[self.rule].severity
 
     def noting(self, detail: str) -> Finding:
+        """This finding with one more line of detail."""
         return self._replace(details=(*self.details, detail))
 
 

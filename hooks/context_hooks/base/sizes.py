@@ -1,4 +1,4 @@
-"""Sizes with units, and a measure held against its limit."""
+"""Sizes with units: how they are parsed, held against a limit and formatted."""
 
 import re
 from typing import NamedTuple
@@ -28,12 +28,15 @@ class Size(NamedTuple):
     """bytes, chars (UTF-16 units), lines, tokens, or % of the window."""
 
     def absolute(self, window: int) -> tuple[int, str]:
+        """The amount and its unit, with a share of the window turned into tokens."""
         if self.unit == "%":
             return int(self.amount * window / 100), "tokens"
         return int(self.amount), self.unit
 
 
 class Gauge(NamedTuple):
+    """A measured amount beside its limit."""
+
     used: int
     limit: int
     unit: str
@@ -50,13 +53,13 @@ class Gauge(NamedTuple):
     def reaches(self, percent: float) -> bool:
         return self.used * 100 >= self.limit * percent
 
-    def show(self, amount: int) -> str:
-        return ("" if self.exact else "≈") + show(amount, self.unit)
+    def format(self, amount: int) -> str:
+        return ("" if self.exact else "≈") + format_size(amount, self.unit)
 
     def against(self) -> str:
-        """The measure and the limit, in whole bytes where rounding would make them look equal."""
-        used, limit = self.show(self.used), show_limit(self.limit, self.unit)
-        if self.unit == "bytes" and self.over and used == show(self.limit):
+        """The text "12 KB of 60 KB", in whole bytes where rounding would make the two look equal."""
+        used, limit = self.format(self.used), format_limit(self.limit, self.unit)
+        if self.unit == "bytes" and self.over and used == format_size(self.limit):
             return f"{self.used:,} B of {self.limit:,} B"
         return f"{used} of {limit}" if self.unit == "bytes" else f"{used.split()[0]} of {limit}"
 
@@ -77,7 +80,7 @@ def parse_size(text: str) -> Size:
     return Size(amount, unit)
 
 
-def show(amount: int, unit: str = "bytes") -> str:
+def format_size(amount: int, unit: str = "bytes") -> str:
     if unit != "bytes":
         return f"{amount:,} {unit.removesuffix('s') if amount == 1 else unit}"
     if abs(amount) < KB:
@@ -85,9 +88,9 @@ def show(amount: int, unit: str = "bytes") -> str:
     return f"{amount / KB:.1f} KB" if abs(amount) < KB * KB else f"{amount / KB / KB:.1f} MB"
 
 
-def show_limit(amount: int, unit: str = "bytes") -> str:
-    return show(amount, unit).replace(".0 ", " ")
+def format_limit(amount: int, unit: str = "bytes") -> str:
+    return format_size(amount, unit).replace(".0 ", " ")
 
 
-def show_tokens(amount: int, exact: bool) -> str:
+def format_tokens(amount: int, exact: bool) -> str:
     return f"{amount:,}" if exact else f"≈{amount / 1000:.1f}k" if amount >= 1000 else f"≈{amount}"

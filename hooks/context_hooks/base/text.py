@@ -31,7 +31,7 @@ class Source(NamedTuple):
     encoding: str = "utf-8"
 
     def checked(self) -> str:
-        """The text, for a caller that must not judge a file that it could not read."""
+        """The text. Raises InputError for a file that could not be read."""
         if self.problem:
             raise InputError(f"{self.path}: {self.problem}")
         return self.text
@@ -79,33 +79,40 @@ def fold_case(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """One line in which nothing can steer a terminal or start a CI command."""
+    """The text as one line in which nothing can steer a terminal or start a CI command."""
     text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
     return text.replace("##[", "##\\[")
 
 
 def clip(text: str, most: int = 72) -> str:
+    """The text on one line, cut short with an ellipsis."""
     text = " ".join(text[: most * 4].split())
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
+def pluralize(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def some(names: Iterable[object], most: int = 4) -> str:
-    """A list for a sentence, cut short when it is long."""
+def join_truncated(names: Iterable[object], most: int = 4) -> str:
+    """Joins names with commas, and counts those past the first few."""
     listed = [str(name) for name in names]
     more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + more
 
 
-def show_span(span: Span) -> str:
+def format_span(span: Span) -> str:
     return f"line {span[0]}" if span[0] == span[1] else f"lines {span[0]}-{span[1]}"
 
 
 def nearest(word: str, known: Collection[str]) -> str:
+    """A hint for a mistyped word: the closest known one, or else all of them."""
     from difflib import get_close_matches
 
     close = get_close_matches(word[:80], list(known), 1)
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
+
+
+def bom_of(text: str) -> str:
+    """The byte order mark that a text opens with, or ""."""
+    return BOM if text.startswith(BOM) else ""

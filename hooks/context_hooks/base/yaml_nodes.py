@@ -26,7 +26,7 @@ class Node(NamedTuple):
 
 
 def restore(stored: Sequence[Any]) -> Node:
-    """A node that has been through JSON, where it became a list."""
+    """Rebuilds a node from its JSON form, in which it became a list."""
     value, line = stored
     if isinstance(value, dict):
         return Node({key: restore(node) for key, node in value.items()}, line)
@@ -67,6 +67,7 @@ def compose(text: str) -> Any:
 
 
 def load(text: str) -> Node:
+    """Parses YAML into nodes. Raises YamlError, with a line, for text that is broken or past a limit."""
     values = count()
 
     def convert(node: Any, line: int, depth: int) -> Node:

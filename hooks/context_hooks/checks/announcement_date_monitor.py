@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from context_hooks.base.findings import Finding, waiver_template
-from context_hooks.base.text import clip, count, some
+from context_hooks.base.text import clip, join_truncated, pluralize
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
 from context_hooks.project.context import Project
@@ -37,13 +37,13 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     )
     notes = []
     if unsure:
-        places = some(
+        places = join_truncated(
             f'{item.path}:{item.submission.line} "{clip(item.submission.odd_status, 30)}"' for item in unsure
         )
         notes.append(f"not watched, since the status is not known: {places}; add it to announcements.words")
     if skipped:
-        summary += f"; {count(len(skipped), 'file')} skipped"
-        notes.append(f"skipped {some(f'{path} ({cause})' for path, cause in skipped.items())}")
+        summary += f"; {pluralize(len(skipped), 'file')} skipped"
+        notes.append(f"skipped {join_truncated(f'{path} ({cause})' for path, cause in skipped.items())}")
     return Summary(summary, notes, items=items)
 
 
@@ -62,14 +62,14 @@ def _finding(project: Project, item: Item) -> Finding:
     submission, period = item.submission, item.period
     days = (period.latest - project.today).days if period.latest else 0
     if item.verdict == Verdict.DUE:
-        state = f"{count(-days, 'day')} overdue" if days else "due today"
+        state = f"{pluralize(-days, 'day')} overdue" if days else "due today"
         state += f" ({period.latest}), and no result is recorded"
         until = project.today + timedelta(min(14, (project.today.max - project.today).days))
         advice = (
             f"record the result, move the date, or waive it in the row: {waiver_template(Verdict.DUE, until)}"
         )
     elif item.verdict == Verdict.SOON:
-        state, advice = f"{count(days, 'day')} left ({period.latest})", ""
+        state, advice = f"{pluralize(days, 'day')} left ({period.latest})", ""
     else:
         state = item.cause + (f"; DUE once {period.latest} has passed" if period.latest else "")
         advice = "write the announcement day as YYYY-MM-DD; a best guess can be moved later"
@@ -95,9 +95,8 @@ def _by_table(findings: Sequence[Finding], items: Sequence[Item]) -> tuple[list[
             kept.append(finding)
     merged = []
     for (_, table), rows in blind.items():
-        message = (
-            f"this table has no announcement column, so {count(len(rows), 'waiting row')} can never come due"
-        )
+        waiting = pluralize(len(rows), "waiting row")
+        message = f"this table has no announcement column, so {waiting} can never come due"
         advice = "add a column named Announcement, with each day as YYYY-MM-DD"
         lines = tuple(span for row in rows for span in row.lines)
         merged.append(rows[0]._replace(line=table, message=message, help=advice, details=(), lines=lines))

@@ -9,7 +9,7 @@ from context_hooks.base.findings import Finding
 from context_hooks.project.context import Project
 
 if TYPE_CHECKING:
-    from context_hooks.project.budgets import Weighed
+    from context_hooks.project.budgets import BootSetUsage
     from context_hooks.trackers.verdicts import Item
 
 
@@ -18,7 +18,7 @@ class Summary(NamedTuple):
 
     line: str
     notes: Sequence[str] = ()
-    boot: Sequence[Weighed] | None = None
+    boot: Sequence[BootSetUsage] | None = None
     items: Sequence[Item] | None = None
 
 

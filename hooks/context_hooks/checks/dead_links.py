@@ -25,8 +25,8 @@ def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
             yield Finding("dead-link", path, link.line, f"{clip(target)} is not there", advice)
 
 
-def dead_ends(project: Project) -> Iterator[Finding]:
-    """What the profiles found while loading, then what only a look at all the sets shows."""
+def dead_links_and_imports(project: Project) -> Iterator[Finding]:
+    """The profiles' own findings, dead links, and imports that no agent which reads them follows."""
     snapshot, sets = project.snapshot, project.boot_sets
     loaded = dict.fromkeys(file.path for boot in sets for file in boot.files)
     for boot in sets:

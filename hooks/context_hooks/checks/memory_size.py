@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
 from context_hooks.base.findings import Figure, Finding, Severity
-from context_hooks.base.sizes import show
-from context_hooks.base.text import count, show_span, some
+from context_hooks.base.sizes import format_size
+from context_hooks.base.text import format_span, join_truncated, pluralize
 from context_hooks.checks import read_only
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
@@ -14,16 +14,16 @@ from context_hooks.clauses.memory_sections import identity_sections, quote_lost
 from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files, next_steps
 from context_hooks.project.context import Project
-from context_hooks.project.guarded_files import Cap
+from context_hooks.project.guarded_files import FileLimit
 
 
 def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
-    caps = guarded_files.caps_of(project)
+    caps = guarded_files.file_limits(project)
     summary = "no memory file found"
     if gauges := [(gauge, cap.path) for cap in caps for gauge in cap.cut.gauges]:
         fullest, path = max(gauges, key=lambda pair: pair[0].share)
         summary = (
-            f"{count(len({cap.path for cap in caps}), 'file')} checked; {path} is at {fullest.against()}"
+            f"{pluralize(len({cap.path for cap in caps}), 'file')} checked; {path} is at {fullest.against()}"
         )
     uses_claude = any(boot.agent == claude_code.PROFILE.name for boot in project.boot_sets)
     if uses_claude and not project.snapshot.local and not guarded_files.memory_files(project):
@@ -33,8 +33,8 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
 
 def find(project: Project) -> Iterator[Finding]:
     yield from missing_files(project, project.config.files)
-    by_path: dict[str, list[Cap]] = {}
-    for cap in guarded_files.caps_of(project):
+    by_path: dict[str, list[FileLimit]] = {}
+    for cap in guarded_files.file_limits(project):
         by_path.setdefault(cap.path, []).append(cap)
     memories = guarded_files.memory_files(project)
     for path, caps in by_path.items():
@@ -54,17 +54,17 @@ def find(project: Project) -> Iterator[Finding]:
     yield from read_only.violations(project)
 
 
-def _over(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Finding]:
+def _over(project: Project, caps: list[FileLimit], is_memory: bool) -> Iterator[Finding]:
     for path, cut, declared, certain in caps:
         over = [gauge for gauge in cut.gauges if gauge.over]
-        if not (over if declared else cut.bites):
+        if not (over if declared else cut.loses_text):
             continue
         measure = " and ".join(gauge.against() for gauge in over)
         figures = tuple(Figure(path, gauge.unit, gauge.used) for gauge in over)
         finding = Finding("over-limit", path, 1, f"{measure}, its limit", _remedy(project, path, is_memory))
         if not declared:
             whole = cut.dropped or not cut.lost
-            loss = f"the agent never sees {'this file' if whole else show_span(cut.lost[0])}"
+            loss = f"the agent never sees {'this file' if whole else format_span(cut.lost[0])}"
             finding = finding._replace(
                 rule="truncated",
                 line=1 if whole else cut.lost[0][0],
@@ -76,11 +76,11 @@ def _over(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Findin
         yield finding._replace(level=None if certain else Severity.WARNING, figures=figures)
 
 
-def _near(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Finding]:
+def _near(project: Project, caps: list[FileLimit], is_memory: bool) -> Iterator[Finding]:
     near = [(gauge, cap) for cap in caps for gauge in cap.cut.gauges if gauge.reaches(project.config.warn_at)]
     if near := [(gauge, cap) for gauge, cap in near if gauge.used]:
         gauge, cap = max(near, key=lambda pair: pair[0].share)
-        room = " or ".join(each.show(max(each.limit - each.used, 0)) for each in cap.cut.gauges)
+        room = " or ".join(each.format(max(each.limit - each.used, 0)) for each in cap.cut.gauges)
         message = f"{gauge.against()}; {room} left before {'its limit' if cap.declared else 'the cut'}"
         details = (cap.cut.rule,) if cap.cut.rule else ()
         yield Finding("near-limit", cap.path, 1, message, _remedy(project, cap.path, is_memory), details)
@@ -89,15 +89,17 @@ def _near(project: Project, caps: list[Cap], is_memory: bool) -> Iterator[Findin
 def _remedy(project: Project, path: str, is_memory: bool) -> str:
     if is_memory:
         return project.shell.command("prune", project.shell.path(path))
-    return next_steps.lighten(project, next_steps.parts(project, [path]))
+    return next_steps.advice_to_shrink(project, next_steps.heaviest_sections(project, [path]))
 
 
 def _identity(project: Project, path: str) -> Iterator[Finding]:
     document = parse(project.snapshot.text(path))
-    sections = identity_sections(document, project.vocabulary)
-    if parts := [next_steps.Part(path, each, document.size((each.first, each.last))) for each in sections]:
-        titles = some(f'"{part.section.title}"' for part in parts)
-        size = show(sum(part.size for part in parts))
+    sections = identity_sections(document, project.phrases)
+    if parts := [
+        next_steps.SizedSection(path, each, document.size((each.first, each.last))) for each in sections
+    ]:
+        titles = join_truncated(f'"{part.section.title}"' for part in parts)
+        size = format_size(sum(part.size for part in parts))
         message = f"{titles} ({size}) will not decay, and should not share a cap with work notes"
         heaviest = max(parts, key=lambda part: part.size)
         command = next_steps.move_command(project, heaviest, next_steps.home_for_identity(project, path))

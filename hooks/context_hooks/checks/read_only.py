@@ -1,4 +1,4 @@
-"""Files that HEAD declares read-only. HEAD decides, so that a commit cannot unlock what it changes."""
+"""The `read-only` finding. HEAD says which files are locked, so a commit cannot unlock what it changes."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,7 @@ def violations(project: Project) -> Iterator[Finding]:
         )
     except InputError:
         settings = project.config  # The commit that mends a broken config must be able to pass.
-    head = project.seeing(before, settings)
+    head = project.with_snapshot(before, settings)
     changed = sorted(
         path for path in change.paths if path.endswith(MARKDOWN) and before.kind(path) == FileKind.FILE
     )

@@ -4,56 +4,56 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from context_hooks.base.findings import Finding
-from context_hooks.base.text import clip, count, fold_case, some
+from context_hooks.base.text import clip, fold_case, join_truncated, pluralize
 from context_hooks.checks.case_list import case_list
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
 from context_hooks.clauses.case import Case
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import Relative, Review, rule_reader
+from context_hooks.project.rule_files import ClosestClause, RuleFileReader, rule_reader
 
 
 def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
-    files, review = guarded_files.rule_files(project), rule_reader(project)
-    cases = count(sum(len(review.cases(path)) for path in files), "dated case")
-    return Summary(f"{cases} in {count(len(files), 'file')}" if files else "no rule file found")
+    files, reader = guarded_files.rule_files(project), rule_reader(project)
+    cases = pluralize(sum(len(reader.cases(path)) for path in files), "dated case")
+    return Summary(f"{cases} in {pluralize(len(files), 'file')}" if files else "no rule file found")
 
 
 def find(project: Project) -> Iterator[Finding]:
-    review, files = rule_reader(project), guarded_files.rule_files(project)
+    reader, files = rule_reader(project), guarded_files.rule_files(project)
     yield from missing_files(project, project.config.rules.terms)
     for path in files:
-        cases = review.cases(path)
+        cases = reader.cases(path)
         strict = project.declared(path).format == "principles"
         if len(cases) >= (1 if strict else project.config.min_cases):
-            yield case_list(project, review, path, cases, strict)
-    yield from _new_cases(project, review, files)
-    for places in review.restated(files):
-        (path, span), others = places[-1], some(f"{path}:{span[0]}" for path, span in places[:-1])
-        message = f'"{clip(review.document(path).source(span).lstrip("-*+ "), 60)}" also stands at {others}'
+            yield case_list(project, reader, path, cases, strict)
+    yield from _new_cases(project, reader, files)
+    for places in reader.restated(files):
+        (path, span), others = places[-1], join_truncated(f"{path}:{span[0]}" for path, span in places[:-1])
+        message = f'"{clip(reader.document(path).source(span).lstrip("-*+ "), 60)}" also stands at {others}'
         yield Finding("restated", path, span[0], message, "keep it in one place", lines=(span,))
-    yield from _lost_keywords(project, review, files)
+    yield from _lost_keywords(project, reader, files)
 
 
-def _new_cases(project: Project, review: Review, files: Sequence[str]) -> Iterator[Finding]:
-    change = project.change if any(map(review.cases, files)) else None
+def _new_cases(project: Project, reader: RuleFileReader, files: Sequence[str]) -> Iterator[Finding]:
+    change = project.change if any(map(reader.cases, files)) else None
     if not change:
         return
-    now = {path: review.cases(path) for path in files if path in change.paths}
+    now = {path: reader.cases(path) for path in files if path in change.paths}
     if not any(now.values()):
         return
     # A case that was reworded, or moved here from another file, is not new.
-    old = [case for path in now for case in review.cases(path, change.before.text(path))]
+    old = [case for path in now for case in reader.cases(path, change.before.text(path))]
     added = Counter(case.day for cases in now.values() for case in cases) - Counter(case.day for case in old)
     texts = {case.text for case in old}
     for path, cases in now.items():
         if new := [case for case in cases if case.day in added and case.text not in texts]:
-            for case, home in zip(new, review.closest(path, new, new), strict=True):
+            for case, home in zip(new, reader.closest(path, new, new), strict=True):
                 yield _new_case(path, case, home)
 
 
-def _new_case(path: str, case: Case, home: Relative | None) -> Finding:
+def _new_case(path: str, case: Case, home: ClosestClause | None) -> Finding:
     message = f"a new dated case: {clip(case.text, 60)}"
     advice = f"state it as a principle, ending in (lineage: {case.day})"
     if home:
@@ -64,11 +64,11 @@ def _new_case(path: str, case: Case, home: Relative | None) -> Finding:
     return Finding("new-case", path, case.span[0], message, advice, lines=(case.span,))
 
 
-def _lost_keywords(project: Project, review: Review, files: Sequence[str]) -> Iterator[Finding]:
+def _lost_keywords(project: Project, reader: RuleFileReader, files: Sequence[str]) -> Iterator[Finding]:
     if project.config.keep and not project.paths:
         from context_hooks.clauses.facts import occurrences
 
-        text = fold_case("\n".join(review.document(path).body for path in files))
+        text = fold_case("\n".join(reader.document(path).body for path in files))
         for term in project.config.keep:
             if not occurrences(term.text, text):
                 advice = "restore the rule that used it, or take the term out of rules.keep"

@@ -1,1 +1,1 @@
-"""A file as its entries: how it splits, which entries are cases, and which resemble each other."""
+"""Reads a file as clauses: how it splits, which are dated cases, and which resemble each other."""

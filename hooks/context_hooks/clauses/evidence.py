@@ -32,7 +32,7 @@ _WORDING = (
 )
 
 
-class Signs(NamedTuple):
+class ClauseEvidence(NamedTuple):
     rule: bool
     """It says never or always, or opens with what must be done."""
     modal: bool
@@ -44,24 +44,24 @@ class Signs(NamedTuple):
     """It says "but" or "without", as the story of a slip does."""
     story: bool
     """It tells of the past."""
-    owns_up: bool
+    first_person_past: bool
     """It tells what "I" or "we" did."""
-    marked: bool
+    has_violation_label: bool
     """It opens with a word such as "violation"."""
-    labelled: bool
+    has_rule_label: bool
     """It has a field such as "Rule:"."""
     milestone: bool
 
     @property
     def advises(self) -> bool:
-        return self.rule or self.labelled or self.modal or self.orders
+        return self.rule or self.has_rule_label or self.modal or self.orders
 
     @property
     def states_rule(self) -> bool:
-        return self.rule or self.labelled or (self.orders and self.hints)
+        return self.rule or self.has_rule_label or (self.orders and self.hints)
 
     @property
-    def teaches(self) -> bool:
+    def has_incident_and_advice(self) -> bool:
         """It tells what went wrong, and what to do."""
         if self.incident:
             return self.advises
@@ -69,10 +69,10 @@ class Signs(NamedTuple):
 
     @property
     def may_be_rule(self) -> bool:
-        return self.states_rule or self.teaches or self.modal or self.marked
+        return self.states_rule or self.has_incident_and_advice or self.modal or self.has_violation_label
 
 
-class Wording:
+class EvidenceReader:
     def __init__(self, words: Groups) -> None:
         self._clause = Lexicon({kind: words[kind] for kind in _WORDING.split()})
         self._past, self._no_verb = tuple(words["past_suffix"]), tuple(words["no_verb_suffix"])
@@ -86,7 +86,7 @@ class Wording:
     def _place(self, headings: tuple[str, ...], parent: str = "") -> str:
         """What the nearest telling heading calls its entries. Only the nearest can call them rules."""
         above = [heading for heading in (*headings, parent) if heading]
-        if parent and self.signs(parent).rule:
+        if parent and self.evidence(parent).rule:
             return Place.RULES if self._place((parent,)) != Place.LESSONS else Place.LESSONS
         nearest = ""
         for distance, heading in enumerate(reversed(above)):
@@ -101,7 +101,7 @@ class Wording:
                 return nearest or Place.INCIDENTS
         return nearest
 
-    def signs(self, source: str) -> Signs:
+    def evidence(self, source: str) -> ClauseEvidence:
         text = readable(source)
         hits = self._clause.scan(text)
         kinds = {hit.kind for hit in hits}
@@ -110,7 +110,7 @@ class Wording:
         fields = {hit.kind for hit in hits if re.match(r"\s*[:：\n]", text[hit.end : hit.end + 3])}
         lead = {hit.kind for hit in words[:_LEAD_WORDS]}
         story = any(map(self._is_past, words))
-        return Signs(
+        return ClauseEvidence(
             rule="rule" in kinds or "opener" in opening or _leads_with_modal(text, words),
             modal="modal" in kinds,
             orders="order" in opening or ((story or "hint" in kinds) and _ends_in_order(text, words)),
@@ -118,9 +118,11 @@ class Wording:
             incident=bool(kinds & {"incident", "violation"}),
             contrast="contrast" in kinds,
             story=story,
-            owns_up=any(who.text in self._actors and self._is_past(did) for who, did in pairwise(words)),
-            marked=self._is_marked(text, words[:_LEAD_WORDS]),
-            labelled="label" in fields,
+            first_person_past=any(
+                who.text in self._actors and self._is_past(did) for who, did in pairwise(words)
+            ),
+            has_violation_label=self._is_marked(text, words[:_LEAD_WORDS]),
+            has_rule_label="label" in fields,
             milestone="milestone" in lead or ("milestone" in kinds and not opening & {"opener", "order"}),
         )
 
@@ -144,7 +146,7 @@ class Wording:
         return hit.kind == "story" or (len(hit.text) > 4 and hit.text.endswith(self._past))
 
     def _may_be_verb(self, hit: Hit) -> bool:
-        """No list holds every verb, but few other words open a sentence as in "Purge the cache"."""
+        """Whether an unknown word could be a verb, as "Purge" is in "Purge the cache"."""
         word = hit.text
         is_plain = not word.endswith((*self._past, *self._no_verb)) or word.endswith("ss")
         return not hit.kind and hit.is_word and len(word) > 2 and word not in self._common and is_plain
@@ -158,14 +160,14 @@ class Wording:
 
 
 def readable(source: str) -> str:
-    """Folded, and without code, paths and addresses, in which a date is only part of a name."""
+    """A clause's text folded, and without code, paths and addresses, where a date is part of a name."""
     text = re.sub(r"`(\d{4}-\d\d-\d\d)`", r"\1", source[:LONGEST_CLAUSE])
     text = inline.plain(inline.without(text, inline.code_spans(text), " code "))
     return normal(re.sub(f"{inline.URL}|{_FILE_NAME}|{_DATED_NAME}", " path ", text))
 
 
 def _ends_in_order(text: str, words: Sequence[Hit]) -> bool:
-    """Korean and Japanese put the verb last. A plan ends the same way, so this needs another sign."""
+    """Whether a sentence ends in an order, as Korean and Japanese ones do. A plan ends the same way."""
     return any(
         (hit.kind == "modal" and is_cjk(hit.text))
         or (hit.kind == "ending" and re.match(r" *(?:$|[.!。(|\n])", text[hit.end : hit.end + 3]))
@@ -174,7 +176,7 @@ def _ends_in_order(text: str, words: Sequence[Hit]) -> bool:
 
 
 def _leads_with_modal(text: str, words: Sequence[Hit]) -> bool:
-    """In "Commits must be signed" it is the point, and in "Beta is out. Must ask for feedback" an aside."""
+    """Whether a must or a should stands in the first sentence, where it is the point and no aside."""
     modal = next((hit for hit in words if hit.kind == "modal"), None)
     if modal is None:
         return False

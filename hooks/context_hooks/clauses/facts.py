@@ -26,7 +26,7 @@ class Fact(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for two spellings of one fact."""
+        """The fact's text in a form that is equal for two spellings of it."""
         text = " ".join(fold_case(self.text).split())
         if self.kind == "figure":
             return re.sub("[, ]", "", text)
@@ -45,7 +45,7 @@ def occurrences(term: str, folded: str) -> int:
 
 
 class Facts:
-    """Those of one text."""
+    """The facts of one text, and how often each stands in it."""
 
     def __init__(self, text: str, grammar: Grammar, words: Groups, keep: Sequence[str]) -> None:
         """`words` are the phrases of rules, and `keep` the terms that the user wants kept."""
@@ -73,7 +73,7 @@ class Facts:
         self._counts = Counter(fact.key for fact in found)
 
     def count(self, fact: Fact) -> int:
-        """A date or a figure must still be one. Other facts may stand in any form, such as a name in code."""
+        """How often a fact stands here. A date or a figure must still be one; others may take any form."""
         if fact.kind in ("date", "figure") and self._counts[fact.key]:
             return self._counts[fact.key]
         if fact.kind == "figure":

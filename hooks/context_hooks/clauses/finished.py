@@ -6,12 +6,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from context_hooks.base.text import Span
-from context_hooks.clauses.evidence import Wording
+from context_hooks.clauses.evidence import EvidenceReader
 from context_hooks.clauses.memory_sections import is_title
 from context_hooks.clauses.split import parts_of
 from context_hooks.dates.days import days_in
 from context_hooks.dates.grammar import Grammar
-from context_hooks.languages import Vocabulary
+from context_hooks.languages import Phrasebook
 from context_hooks.languages.lexicon import Hit, Lexicon, is_cjk, normal
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
@@ -33,12 +33,12 @@ class Entry(NamedTuple):
     """Of its table."""
 
 
-class Sorter:
+class FinishedEntryFinder:
     """Tells finished entries from the rest. In doubt an entry stays."""
 
-    def __init__(self, vocabulary: Vocabulary, grammar: Grammar) -> None:
-        entries, rules = vocabulary["entries"], vocabulary["rules"]
-        self._grammar, self._rules = grammar, Wording(rules)
+    def __init__(self, phrasebook: Phrasebook, grammar: Grammar) -> None:
+        entries, rules = phrasebook["entries"], phrasebook["rules"]
+        self._grammar, self._rules = grammar, EvidenceReader(rules)
         standing = [*rules["rule"], *rules["opener"]]
         hedges = {kind: entries[kind] for kind in ("not_before", "not_after", "other")}
         self._wording = Lexicon(hedges | {"done": entries["done"], "stays": [*entries["pending"], *standing]})
@@ -116,7 +116,7 @@ class Sorter:
         return (
             "stays" in self._wording.kinds(plain)
             or plain.endswith(("?", "？"))
-            or self._rules.signs(text).may_be_rule
+            or self._rules.evidence(text).may_be_rule
         )
 
     def _done_words(self, text: str) -> Iterator[Hit]:

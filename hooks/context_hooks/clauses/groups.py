@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from context_hooks.base.text import Span
-from context_hooks.clauses.similarity import Space, repeats
+from context_hooks.clauses.similarity import TfIdfIndex, repeats
 from context_hooks.clauses.split import Clause, clauses
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
@@ -18,15 +18,15 @@ _JOINS = 0.5
 _FEWEST_TERMS = 10
 
 
-class Group(NamedTuple):
+class SimilarClauses(NamedTuple):
     spans: list[Span]
     shared: list[str]
     size: int
     score: float
 
 
-def space_of(found: Sequence[Clause], stop_words: Collection[str]) -> Space:
-    return Space([(_lead(clause), clause.text) for clause in found], stop_words)
+def space_of(found: Sequence[Clause], stop_words: Collection[str]) -> TfIdfIndex:
+    return TfIdfIndex([(_lead(clause), clause.text) for clause in found], stop_words)
 
 
 def _lead(clause: Clause) -> str:
@@ -34,14 +34,14 @@ def _lead(clause: Clause) -> str:
     return clause.section.title if clause.is_section else bold[1] if bold else ""
 
 
-def groups(document: Document, stop_words: Collection[str]) -> list[Group]:
+def groups(document: Document, stop_words: Collection[str]) -> list[SimilarClauses]:
     """Best first, with no clause in two of them."""
     found = clauses(document)
     space = space_of(found, stop_words)
     result = []
     for score, members in _clusters(space):
         spans = sorted(found[member].span for member in members)
-        result.append(Group(spans, space.shared(members), sum(map(document.size, spans)), score))
+        result.append(SimilarClauses(spans, space.shared(members), sum(map(document.size, spans)), score))
     return result
 
 
@@ -49,7 +49,7 @@ def alike(
     document: Document, spans: Sequence[Span], stop_words: Collection[str]
 ) -> list[tuple[list[int], list[str]]]:
     """The groups among some stretches of a file, each as their first lines and their shared words."""
-    space = Space([("", document.source(span)) for span in spans], stop_words)
+    space = TfIdfIndex([("", document.source(span)) for span in spans], stop_words)
     return [
         (sorted(spans[member][0] for member in members), space.shared(members, 4))
         for _, members in _clusters(space)
@@ -57,7 +57,7 @@ def alike(
 
 
 def shared_words(document: Document, spans: Sequence[Span], stop_words: Collection[str]) -> list[str]:
-    return Space([("", document.source(span)) for span in spans], stop_words).shared(range(len(spans)))
+    return TfIdfIndex([("", document.source(span)) for span in spans], stop_words).shared(range(len(spans)))
 
 
 def closest(
@@ -70,7 +70,7 @@ def closest(
         *((_lead(clause), clause.text) for clause in found),
         *(("", document.source(span)) for span in spans),
     ]
-    space = Space(texts, stop_words)
+    space = TfIdfIndex(texts, stop_words)
     ranked = (
         space.neighbours(len(found) + number, _NEIGHBOURS + min(len(spans), 20))
         for number in range(len(spans))
@@ -78,7 +78,7 @@ def closest(
     return [next((found[other] for _, other in near if other < len(found)), None) for near in ranked]
 
 
-def _clusters(space: Space) -> Iterator[tuple[float, list[int]]]:
+def _clusters(space: TfIdfIndex) -> Iterator[tuple[float, list[int]]]:
     taken: set[int] = set()
     for score, members in sorted(
         (_grow(space, seed) for seed in range(len(space.vectors))), key=lambda pair: -pair[0]
@@ -88,7 +88,7 @@ def _clusters(space: Space) -> Iterator[tuple[float, list[int]]]:
             yield score, members
 
 
-def _grow(space: Space, seed: int) -> tuple[float, list[int]]:
+def _grow(space: TfIdfIndex, seed: int) -> tuple[float, list[int]]:
     """A group around one clause, and how likely it is to be one rule."""
     near = space.neighbours(seed, _NEIGHBOURS)
     pull = {other: [likeness] for likeness, other in near if likeness >= _ALIKE}

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 
-from context_hooks.base.text import Span, clip, count, some
-from context_hooks.languages import Vocabulary
+from context_hooks.base.text import Span, clip, join_truncated, pluralize
+from context_hooks.languages import Phrasebook
 from context_hooks.languages.lexicon import Lexicon
 from context_hooks.markdown.document import Document, Section
 
@@ -22,14 +22,20 @@ def quote_lost(document: Document, lost: Span) -> tuple[str, ...]:
     ]
     ends = [bisect_left(entries, section.first) for section in sections[-_MOST_SECTIONS:]] + [len(entries)]
     chosen = {*entries[:_QUOTED], *(n for end in ends for n in entries[max(end - _QUOTED, 0) : end])}
-    lines = [f"lost sections: {some(clip(section.title, 40) for section in sections)}"] if sections else []
+    lines = (
+        [f"lost sections: {join_truncated(clip(section.title, 40) for section in sections)}"]
+        if sections
+        else []
+    )
     lines += [f"lost {number}: {clip(document.lines[number - 1], 90)}" for number in sorted(chosen)]
-    return (*lines, *[f"and {count(len(entries) - len(chosen), 'more line')}"] * (len(chosen) < len(entries)))
+    if len(chosen) < len(entries):
+        lines.append(f"and {pluralize(len(entries) - len(chosen), 'more line')}")
+    return tuple(lines)
 
 
-def identity_sections(document: Document, vocabulary: Vocabulary) -> list[Section]:
+def identity_sections(document: Document, phrasebook: Phrasebook) -> list[Section]:
     """The outermost sections about persona, voice or procedure."""
-    lexicon = Lexicon({kind: vocabulary["entries"][kind] for kind in ("identity", "past", "done", "pending")})
+    lexicon = Lexicon({kind: phrasebook["entries"][kind] for kind in ("identity", "past", "done", "pending")})
     found: list[Section] = []
     for section in document.sections[1:]:
         inside = (found and section.first <= found[-1].last) or is_title(document, section)

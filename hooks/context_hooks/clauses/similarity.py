@@ -42,11 +42,11 @@ def words(text: str) -> list[str]:
     return re.findall(_WORD, fold_case(text))
 
 
-class Space:
+class TfIdfIndex:
     """TF-IDF vectors of some texts, with an index from each term to the texts that it matters to."""
 
     def __init__(self, texts: Sequence[tuple[str, str]], stop_words: Collection[str]) -> None:
-        """Each text comes with its title or its lead, which states the rule and so counts more."""
+        """Takes each text as its title and its body. The title states the rule, and so counts more."""
         self._stop = set(stop_words)
         self.spelling: dict[str, str] = {}
         counts = [Counter(self._terms(body) + 2 * self._terms(title)) for title, body in texts]
@@ -78,7 +78,7 @@ class Space:
         return math.fsum(first[term] * second[term] for term in first.keys() & second.keys())
 
     def neighbours(self, one: int, most: int) -> list[tuple[float, int]]:
-        """The most alike, best first. Only texts that share one of its key terms are looked at."""
+        """The texts most like one, best first, among those that share one of its key terms."""
         vector = self.vectors[one]
         scores: dict[int, float] = defaultdict(float)
         for term in _highest(vector, _KEY_TERMS):

@@ -193,7 +193,7 @@ class _Splitter:
             yield from self._of_item(child, section, parent.text[:200])
 
     def _of_paragraph(self, block: Block, section: Section, around: str) -> Iterator[Clause]:
-        """Lines that each open with a day are entries, although no blank line parts them."""
+        """A paragraph as one clause, or as several when its lines each open with a day."""
         starts = [n for n in range(block.first, block.last + 1) if _opens_dated(self._document.prose[n - 1])]
         starts = sorted({block.first, *starts}) if len(starts) > 1 else [block.first]
         for first, following in zip(starts, [*starts[1:], block.last + 1], strict=True):

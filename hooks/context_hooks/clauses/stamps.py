@@ -19,14 +19,14 @@ class Dated(NamedTuple):
     """The line that holds it."""
 
 
-class Stamps:
+class IncidentDateFinder:
     def __init__(self, words: Groups, grammar: Grammar) -> None:
         self._grammar = grammar
         self._cues = Lexicon({kind: words[kind] for kind in ("stamp", "not_before", "lineage")})
         self._not_after = tuple(words["not_after"])
 
     def of(self, source: str, in_heading: bool = False) -> Dated | None:
-        """Lineage, a deadline and the day of a measurement are no such day."""
+        """The day on which a clause says that something happened. Lineage and deadlines give None."""
         if not re.search(r"\d", source) or _is_pointer_or_task(source):
             return None
         text = readable(source)
@@ -63,18 +63,18 @@ class Stamps:
 
 
 def _is_pointer_or_task(source: str) -> bool:
-    """An index entry leads with the name of the file that holds the text, or a link to it."""
+    """Whether a clause is a checkbox, or an index entry that leads with the file that holds its text."""
     named = r"`?[\w./-]{1,200}\.md`?[*_]* ?[-–—:(]"
     return bool(re.match(rf"[*_]*(?:{inline.CHECKBOX}|\[\[|\[[^\[\]]*\]\([^()]*\.md|{named})", source))
 
 
 def _may_be_day(text: str, day: Day) -> bool:
-    """Two bare numbers are more often 24/7 or a score, unless they open the clause or a bracket."""
+    """Whether two bare numbers are a day and no score: they open the clause or a bracket."""
     return bool(re.search(r"(?:^|[(\[【])\W*(?:[^\W\d]+ ?)?$", text[: day.start][-40:]))
 
 
 def _stands_apart(text: str, day: Day) -> bool:
-    """At the start or the end of a line or a cell, or in brackets."""
+    """Whether a date stands at the start or the end of a line or a cell, or in brackets."""
     before, after = text[max(day.start - 80, 0) : day.start], text[day.end : day.end + 80]
     if _dates_a_name(before, after):
         return False
@@ -89,7 +89,7 @@ def _stands_apart(text: str, day: Day) -> bool:
 
 
 def _dates_a_name(before: str, after: str) -> bool:
-    """As in "Gym (ends DATE): ...", where the date belongs to the thing and not to what is said of it."""
+    """Whether a date belongs to a name and not to what is said of it, as in "Gym (ends DATE): ..."."""
     name = re.fullmatch(r"\W*\w+(?: \w+)? ?\(([^()]*)", before)
     rest = re.match(r"([^()]*)\) ?:", after)
     return bool(name and rest and re.search(r"[^\W\d]", name[1] + rest[1]))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from context_hooks.base.findings import Severity
-from context_hooks.base.text import some
+from context_hooks.base.text import join_truncated
 from context_hooks.checks.check import Check
 from context_hooks.cli import options
 from context_hooks.cli.runner import Command, Exit, report_error, with_version_flag
@@ -12,7 +12,7 @@ from context_hooks.engine.run import run_checks
 from context_hooks.output import console
 from context_hooks.output.formats import print_results
 from context_hooks.project.context import Project
-from context_hooks.snapshot.changes import left_out
+from context_hooks.snapshot.changes import unstaged_files_read
 
 
 def run_hook(check: Check, limits: Collection[str]) -> None:
@@ -28,7 +28,7 @@ def check_command(name: str, checks: Sequence[Check], purpose: str, limits: Coll
 
 
 def _run(name: str, checks: Sequence[Check], project: Project, style: str, strict: bool) -> Exit:
-    with left_out(project.snapshot) as unseen:
+    with unstaged_files_read(project.snapshot) as unseen:
         results, errors = run_checks(checks, project)
         if results:
             print_results(style, results, strict)
@@ -37,7 +37,7 @@ def _run(name: str, checks: Sequence[Check], project: Project, style: str, stric
         if errors:
             return Exit.BROKEN
         if missed := _missed(project, unseen()):
-            cause = f"read the git index, so it missed unstaged or untracked {some(missed)}"
+            cause = f"read the git index, so it missed unstaged or untracked {join_truncated(missed)}"
             console.print_error(f"{name}: {cause}; use git add or --worktree")
     blocks = (
         strict or finding.severity == Severity.ERROR for result in results for finding in result.findings

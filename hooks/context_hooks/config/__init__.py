@@ -32,7 +32,7 @@ class Scenario(NamedTuple):
     total: Size | None = None
 
 
-class Declared(NamedTuple):
+class FileDeclaration(NamedTuple):
     """What the config or a file's front matter says about that file."""
 
     limit: tuple[Size, ...] = ()
@@ -58,7 +58,7 @@ class Config(NamedTuple):
     scenarios: tuple[Scenario, ...] = ()
 
     files: Mapping[Term, Mapping[str, object]] = {}
-    """The fields of `Declared` that each entry gives."""
+    """The fields of `FileDeclaration` that each entry gives."""
     caps: Mapping[str, Mapping[str, int]] = {}
     max_lines: int | None = None
     max_size: Size | None = None

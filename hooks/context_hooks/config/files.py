@@ -10,8 +10,8 @@ from context_hooks.snapshot.paths import is_outside
 from context_hooks.snapshot.view import Snapshot
 
 
-def own_file(files: Snapshot, path: str) -> Source | None:
-    """From the snapshot, or from disk while git does not track it or an old commit is replayed."""
+def read_tool_file(files: Snapshot, path: str) -> Source | None:
+    """Reads one of our own files from the snapshot, or from disk while it is untracked or under --rev."""
     path = files.names.join("", path)
     if (source := files.read(path)) and not files.commit:
         return source
@@ -28,12 +28,12 @@ def own_file(files: Snapshot, path: str) -> Source | None:
 
 def config_source(files: Snapshot, given: str | None) -> Source | None:
     path = files.names.typed(given) if given else FILE_NAME
-    source = own_file(files, path)
+    source = read_tool_file(files, path)
     if source is None and given:
         raise InputError(f"{given}: no such config file")
     if source is None and files.kind(path):
         raise InputError(f"{path}: is not a file inside the repository")
-    if source is None and own_file(files, ".context-hooks.yml"):
+    if source is None and read_tool_file(files, ".context-hooks.yml"):
         raise InputError(f".context-hooks.yml: is not read; rename it to {FILE_NAME}")
     return source
 

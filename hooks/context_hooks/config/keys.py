@@ -89,9 +89,9 @@ def schema() -> dict[str, Any]:
 
 
 def read_config(path: str, text: str, store: Cache) -> Config:
-    """The parsed YAML is remembered, since importing the parser would be a fifth of a hook's time."""
+    """Parses a config. The YAML is cached, since importing its parser is a fifth of a hook's time."""
     try:
-        stored = store.shelf("config").memo(text, lambda: yaml_nodes.load(text.removeprefix(BOM)))
+        stored = store.file("config").memo(text, lambda: yaml_nodes.load(text.removeprefix(BOM)))
         values = ROOT.read(yaml_nodes.restore(stored), "")
     except YamlError as error:
         raise InputError(f"{path}:{error.line}: {error}") from None

@@ -96,7 +96,7 @@ def _fields(node: Node, key: str) -> dict[str, Node]:
 
 
 def record(shapes: Mapping[str, Shape]) -> Shape:
-    """Known keys only."""
+    """A mapping with these keys only."""
 
     def read(node: Node, key: str) -> dict[str, Any]:
         values = {}
@@ -112,7 +112,7 @@ def record(shapes: Mapping[str, Shape]) -> Shape:
 
 
 def named(shape: Shape) -> Shape:
-    """Keys of the user's choice."""
+    """A mapping whose keys the user chooses."""
 
     def read(node: Node, key: str) -> dict[Term, Any]:
         fields = _fields(node, key).items()

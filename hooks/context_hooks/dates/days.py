@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from context_hooks.dates.grammar import Grammar
-from context_hooks.dates.periods import on
+from context_hooks.dates.periods import to_date_range
 
 
 class Day(NamedTuple):
@@ -17,11 +17,13 @@ class Day(NamedTuple):
 
 
 def days_in(grammar: Grammar, text: str) -> list[Day]:
-    """For text that is already folded. A range gives its first day."""
+    """The single days in text that is already folded. A range gives its first day."""
     found = []
     for mention in grammar.mentions(text):
         written = text[mention.start : mention.end]
-        readings = [reading for reading in mention.readings.values() if not reading.vague and on(reading)]
+        readings = [
+            reading for reading in mention.readings.values() if not reading.vague and to_date_range(reading)
+        ]
         # In prose, 3.11 and 1.22.3 are versions, and 10-15 is a range.
         is_number = (
             mention.shape.startswith(("n.n", "n-n")) and "Y" not in mention.shape and len(written) != 8
@@ -29,7 +31,7 @@ def days_in(grammar: Grammar, text: str) -> list[Day]:
         runs_on = re.match(r"[-.]\d", text[mention.end : mention.end + 2])
         if not readings or is_number or runs_on:
             continue
-        days = {span[0] for reading in readings if reading.first.year and (span := on(reading))}
+        days = {span[0] for reading in readings if reading.first.year and (span := to_date_range(reading))}
         certain = days.pop().isoformat() if len(days) == 1 else written
         found.append(Day(certain, mention.start, mention.end, mention.shape == "n/n"))
     return found

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from context_hooks.dates.symbols import Speller, Symbol
+from context_hooks.dates.symbols import DateTokenizer, Symbol
 from context_hooks.languages import Groups
 
 ORDERS = ("mdy", "dmy", "ymd")
@@ -58,13 +58,13 @@ class Mention(NamedTuple):
 
 class Grammar:
     def __init__(self, words: Groups) -> None:
-        self._speller = Speller(words)
+        self._tokenizer = DateTokenizer(words)
 
     def mentions(self, text: str) -> list[Mention]:
         """The dates in text that is already folded."""
         symbols: list[Symbol] = []
         weekdays: dict[int, int] = {}
-        for symbol in self._speller.spell(text):
+        for symbol in self._tokenizer.tokenize(text):
             if symbol.kind == "W":
                 weekdays[len(symbols)] = symbol.values[0]
             else:
@@ -89,7 +89,7 @@ class Grammar:
 
 
 def _is_date(match: re.Match[str], symbols: Sequence[Symbol]) -> bool:
-    """Rules out the short number pairs that are counts, versions and sums."""
+    """Whether a match is a date, and not a count, a version or a sum."""
     own = symbols[match.start() : match.end()]
     previous = symbols[match.start() - 1] if match.start() else None
     glued = previous and previous.end == own[0].start and re.match(r"[a-z$€£#.]", previous.text[-1])

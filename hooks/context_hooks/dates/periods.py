@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from context_hooks.base.text import fold_case
 from context_hooks.dates.grammar import ORDERS, Grammar, Mention, Moment, Reading
+from context_hooks.dates.symbols import AFTER, AS_OF, MOVED, NEXT_YEAR, ONWARDS, OTHER, WAS, WEEK_OF
 from context_hooks.languages.lexicon import is_cjk
 
 
@@ -52,6 +53,7 @@ class Clues(NamedTuple):
 
 
 def read(grammar: Grammar, text: str, clues: Clues) -> Period:
+    """The period that a cell's text stands for."""
     text = fold_case(text[:_LONGEST_TEXT])
     mentions = _current(grammar.mentions(text))
     if not mentions:
@@ -70,7 +72,7 @@ def read(grammar: Grammar, text: str, clues: Clues) -> Period:
 
 
 def month_first(orders: Collection[str]) -> list[str]:
-    """The orders left beside Korean, Japanese or Chinese text."""
+    """The orders of day and month that are possible beside Korean, Japanese or Chinese text."""
     return [order for order in orders if order != "dmy"] or list(orders)
 
 
@@ -79,11 +81,13 @@ def possible_orders(grammar: Grammar, cells: Iterable[str]) -> list[str]:
     possible = set(ORDERS)
     for cell in cells:
         for mention in grammar.mentions(fold_case(cell[:_LONGEST_TEXT])):
-            possible &= {order for order, reading in mention.readings.items() if on(reading)} or possible
+            possible &= {
+                order for order, reading in mention.readings.items() if to_date_range(reading)
+            } or possible
     return [order for order in ORDERS if order in possible] or list(ORDERS)
 
 
-def on(reading: Reading, year: int = _LEAP_YEAR) -> Days | None:
+def to_date_range(reading: Reading, year: int = _LEAP_YEAR) -> Days | None:
     """The days of a reading, in this year if it has none. None when they do not exist."""
     first, last = reading.first, reading.last
     wraps = last.month < first.month
@@ -110,11 +114,11 @@ def _current(mentions: Sequence[Mention]) -> list[Mention]:
     mentions = [
         mention
         for mention in mentions
-        if not mention.before.rstrip("x").endswith("<") and not mention.after.startswith("s")
+        if not mention.before.rstrip(OTHER).endswith(WAS) and not mention.after.startswith(AS_OF)
     ]
-    if mentions and mentions[-1].after.startswith(">x"):
+    if mentions and mentions[-1].after.startswith(MOVED + OTHER):
         return []  # Moved to no date, as in "Nov 1 → TBD".
-    moved = [index for index, mention in enumerate(mentions) if index and ">" in mention.before]
+    moved = [index for index, mention in enumerate(mentions) if index and MOVED in mention.before]
     mentions = mentions[moved[-1] :] if moved else mentions
     outside, depth = [], 0
     for mention in mentions:
@@ -129,7 +133,7 @@ def _is_lower_bound(mention: Mention) -> bool:
     if re.search(r"nu[^()]*$", mention.before) or re.match(r"[^(]*nu", mention.after):
         return True  # A duration counts from it.
     is_range = "~" in mention.shape or (not reading.vague and reading.first != reading.last)
-    return not is_range and (mention.before.endswith("a") or mention.after.startswith("z"))
+    return not is_range and (mention.before.endswith(AFTER) or mention.after.startswith(ONWARDS))
 
 
 def _place(mention: Mention, clues: Clues) -> Period:
@@ -153,7 +157,7 @@ def _place(mention: Mention, clues: Clues) -> Period:
     choices = {days for days, _ in real.values()}
     earliest, latest = min(days[0] for days in choices), max(days[1] for days in choices)
     assumed = max(real.values())[1]
-    if mention.before.endswith("k"):
+    if mention.before.endswith(WEEK_OF):
         return Period(Precision.VAGUE, earliest, latest + timedelta(6), assumed)
     kind = (
         Precision.AMBIGUOUS
@@ -167,12 +171,12 @@ def _place(mention: Mention, clues: Clues) -> Period:
 
 def _in_its_year(reading: Reading, mention: Mention, clues: Clues) -> tuple[Days, str] | None:
     if reading.first.year or reading.last.year:
-        return (days, "") if (days := on(reading)) else None
+        return (days, "") if (days := to_date_range(reading)) else None
     centre = clues.after.year if clues.after else clues.year or clues.near.year
     years = {
         year: days
         for year in range(centre - 1, centre + 2)
-        if 1 < year < 9999 and (days := on(reading, year))
+        if 1 < year < 9999 and (days := to_date_range(reading, year))
     }
     if not years:
         return None
@@ -182,7 +186,9 @@ def _in_its_year(reading: Reading, mention: Mention, clues: Clues) -> tuple[Days
     later = [days for days in years.values() if clues.after and days[1] >= clues.after]
     if by_weekday:
         chosen, why = by_weekday[0], "from the weekday"
-    elif "+" in mention.before + mention.after and (days := on(reading, clues.near.year + 1)):
+    elif NEXT_YEAR in mention.before + mention.after and (
+        days := to_date_range(reading, clues.near.year + 1)
+    ):
         chosen, why = days, f"the year after {clues.near_name}"
     elif later:
         chosen, why = later[0], f"the first after {clues.after}"

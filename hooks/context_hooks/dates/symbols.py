@@ -3,7 +3,7 @@
 Y year     M month name    N numbered month    n number    P part of a month    Q part of a year
 W weekday  - hyphen        ~ range             . / ( )     | either             x anything else
 > moved    < was           a after             z onwards   k week of            u duration
-s as of
+s as of    + next year
 """
 
 import re
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from context_hooks.languages import Groups
 from context_hooks.languages.lexicon import Lexicon
 
+MOVED, WAS, AFTER, ONWARDS, AS_OF, WEEK_OF, NEXT_YEAR, OTHER = ">", "<", "a", "z", "s", "k", "+", "x"
 _SYMBOLS = {
     "month": "M",
     "weekday": "W",
@@ -20,14 +21,14 @@ _SYMBOLS = {
     "era": "E",
     "to": "~",
     "or": "|",
-    "moved": ">",
-    "was": "<",
-    "after": "a",
-    "onwards": "z",
-    "as_of": "s",
-    "week_of": "k",
+    "moved": MOVED,
+    "was": WAS,
+    "after": AFTER,
+    "onwards": ONWARDS,
+    "as_of": AS_OF,
+    "week_of": WEEK_OF,
     "duration": "u",
-    "next_year": "+",
+    "next_year": NEXT_YEAR,
     "filler": " ",
 }
 _UNITS = {"year": "y", "month": "m", "day": "d", "week": "w", "hour": "h"}
@@ -52,12 +53,12 @@ class Symbol(NamedTuple):
     end: int
 
 
-class Speller:
+class DateTokenizer:
     def __init__(self, words: Groups) -> None:
         self._doubtful = set(words["doubtful"])
         self._lexicon = Lexicon({kind: phrases for kind, phrases in words.items() if kind != "doubtful"})
 
-    def spell(self, text: str) -> list[Symbol]:
+    def tokenize(self, text: str) -> list[Symbol]:
         """The symbols of folded text, with their places in it."""
         text = re.sub(_TIME, lambda time: " " * len(time[0]), text)
         text = re.sub(r"->|=>", " >", text)

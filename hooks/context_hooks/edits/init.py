@@ -9,7 +9,7 @@ from context_hooks.agents.loader import dig
 from context_hooks.base import yaml_nodes
 from context_hooks.base.errors import InputError
 from context_hooks.base.findings import RULES
-from context_hooks.base.text import BOM, printable, some, split_lines
+from context_hooks.base.text import BOM, bom_of, join_truncated, printable, split_lines
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.edits.lines import newline
 from context_hooks.edits.write import Edit
@@ -26,7 +26,7 @@ def config(agents: Sequence[str], trackers: Sequence[str], local: bool, has_auto
         "  total: 60KB  # what one agent may load before any work starts",
         "  per_file: 17KB  # a warning above this",
         "announcements:",
-        f"  soon_days: 7  # trackers found: {printable(some(trackers)) or 'none yet'}",
+        f"  soon_days: 7  # trackers found: {printable(join_truncated(trackers)) or 'none yet'}",
     ]
     if local or has_auto_memory:
         lines += ["# Also check what only this machine has, such as Claude Code's auto-memory."]
@@ -43,7 +43,7 @@ def _scalar(text: str) -> str:
 
 
 def pre_commit_entry(repo: str, rev: str, hooks: Sequence[str], folder: str = "") -> list[str]:
-    """With the `folder` of the installed commands, an entry that runs those and needs no repository."""
+    """The lines of our pre-commit entry. With a `folder`, it runs the commands installed there."""
     lines = ["- repo: local"] if folder else [f"- repo: {_scalar(repo)}", f"  rev: {_scalar(rev)}"]
     lines.append("  hooks:")
     for hook in hooks:
@@ -69,7 +69,7 @@ def missing_hooks(edit: Edit) -> list[str]:
 
 
 def with_entry(edit: Edit, entry: Sequence[str]) -> Edit:
-    """Adds lines and rewrites none, so comments, quotes and indentation all stay as they are."""
+    """Adds an entry to a pre-commit config. No line is rewritten, so comments and quotes stay."""
     text, end = edit.after.removeprefix(BOM), newline(edit.after)
     root, lines = yaml_nodes.compose(text), split_lines(text)
     lines[-1:] = [line if line.endswith("\n") else line + end for line in lines[-1:]]
@@ -98,7 +98,7 @@ def with_entry(edit: Edit, entry: Sequence[str]) -> Edit:
             f"{edit.path}:{key.start_mark.line + 1}: `repos` is not a block list; add the hooks by hand"
         )
     lines[at:at] = [f"{' ' * indent}{line}{end}" for line in entry]
-    return edit._replace(after=BOM * edit.after.startswith(BOM) + "".join(lines))
+    return edit._replace(after=bom_of(edit.after) + "".join(lines))
 
 
 def with_claude_hooks(edit: Edit, program: str) -> Edit:

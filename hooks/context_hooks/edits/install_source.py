@@ -12,7 +12,7 @@ from context_hooks.snapshot.git import Git, remote_head
 
 
 def pinned(repo: str | None, rev: str | None) -> tuple[str, str] | None:
-    """A commit, because a branch as `rev` never updates. None for an install from a wheel."""
+    """The repository and commit for pre-commit to fetch, or None after an install from a wheel."""
     if repo is None:
         repo, installed_rev = _installed_from()
         rev = rev or installed_rev

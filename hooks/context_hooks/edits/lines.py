@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from context_hooks.base.text import BOM, Span
+from context_hooks.base.text import BOM, Span, bom_of
 from context_hooks.markdown.document import Document
 
 
@@ -37,7 +37,7 @@ def rewritten(
             continue
         gap = False
         kept.append(changed[number] + raw[len(document.lines[number - 1]) :] if number in changed else raw)
-    return BOM * document.text.startswith(BOM) + "".join(kept)
+    return bom_of(document.text) + "".join(kept)
 
 
 def appended(text: str, lines: Sequence[str], like: str) -> str:

@@ -47,7 +47,7 @@ def plan(project: Project, source: Edit, destination: Edit, section: Section) ->
     lent = [document.lines[number - 1] for number in references.definitions_for(document, staying)]
     lent += [""] * bool(lent)
     drafts = {edit.path: edit.after for edit in (destination, without_section(lent))}
-    sets = project.seeing(project.snapshot.drafted(drafts)).detected_sets
+    sets = project.with_snapshot(project.snapshot.drafted(drafts)).detected_sets
     loads_for = {
         boot.agent: file
         for boot in sets

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from context_hooks.base.cache import digest
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import Gauge, Size
-from context_hooks.base.text import BOM
-from context_hooks.clauses.finished import KEEP, Entry, Sorter
+from context_hooks.base.text import bom_of
+from context_hooks.clauses.finished import KEEP, Entry, FinishedEntryFinder
 from context_hooks.edits import lines, references
 from context_hooks.edits.write import Edit
 from context_hooks.markdown import inline
@@ -39,7 +39,7 @@ def excess(project: Project, path: str, text: str, target: Size | None) -> list[
     if target:
         gauges = [gauge(project, target, [text])]
     else:
-        caps = guarded_files.caps_of(project.seeing(project.snapshot.drafted({path: text})))
+        caps = guarded_files.file_limits(project.with_snapshot(project.snapshot.drafted({path: text})))
         limits = (each for cap in caps if cap.path == path for each in cap.cut.gauges)
         share = project.config.warn_at
         gauges = [each._replace(limit=math.ceil(each.limit * share / 100) - 1) for each in limits]
@@ -63,7 +63,7 @@ def plan(
     if sections:
         entries = _named_entries(source.path, document, sections, name)
     else:
-        entries = Sorter(project.vocabulary, project.grammar).finished(document)
+        entries = FinishedEntryFinder(project.phrases, project.grammar).finished(document)
     if not sections and not everything:
         enough = bisect_left(range(len(entries)), True, key=lambda number: not left_over(entries[:number]))
         entries = entries[:enough] if left_over([]) else []
@@ -74,7 +74,7 @@ def plan(
     mark = f"<!-- context-hooks: archive {batch} -->"
     if not re.search(rf"{mark}\s*\Z", archive.after):
         if archive.before is None:
-            bom = BOM * source.after.startswith(BOM)
+            bom = bom_of(source.after)
             archive = archive._replace(after=bom, encoding=source.encoding, mode=source.mode)
         block = [*_archived(project, document, entries), mark]
         archive = archive._replace(after=lines.appended(archive.after, block, source.after))

@@ -1,7 +1,7 @@
 """Finds the section that a user names."""
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.text import fold_case, nearest, printable, some
+from context_hooks.base.text import fold_case, join_truncated, nearest, printable
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
 
@@ -20,7 +20,7 @@ def named(document: Document, heading: str) -> list[Section]:
 def pick(path: str, document: Document, heading: str, line: int | None = None) -> Section:
     found = [section for section in named(document, heading) if line in (None, section.first)]
     if len(found) > 1:
-        lines = some(section.first for section in found)
+        lines = join_truncated(section.first for section in found)
         raise InputError(f"{path}: {heading!r} is the heading at lines {lines}; choose one with --line")
     if not found:
         titles = [section.title for section in document.sections[1:]]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import BOM, decode
 from context_hooks.snapshot import disk
-from context_hooks.snapshot.paths import Names
+from context_hooks.snapshot.paths import PathResolver
 
 
 class Edit(NamedTuple):
@@ -27,8 +27,8 @@ class Edit(NamedTuple):
         return self.after != self.before
 
 
-def begin(names: Names, path: str) -> Edit:
-    """An edit that changes nothing yet, of the file on disk that a path leads to."""
+def begin(names: PathResolver, path: str) -> Edit:
+    """Reads the file on disk that a path leads to, as an edit that changes nothing yet."""
     absolute = os.path.realpath(names.absolute(path))
     if not os.path.lexists(absolute):
         return Edit(names.name(absolute), None, "")
@@ -43,8 +43,8 @@ def begin(names: Names, path: str) -> Edit:
     )
 
 
-def apply(names: Names, edits: Sequence[Edit]) -> None:
-    """In order: list the file that gains text before the one that loses it."""
+def apply(names: PathResolver, edits: Sequence[Edit]) -> None:
+    """Writes the edits in order. List a file that gains text before the one that loses it."""
     edits = [edit for edit in edits if edit.changes]
     for edit in edits:
         _ensure_unchanged(names, edit)
@@ -57,12 +57,12 @@ def apply(names: Names, edits: Sequence[Edit]) -> None:
             ) from None
 
 
-def _ensure_unchanged(names: Names, edit: Edit) -> None:
+def _ensure_unchanged(names: PathResolver, edit: Edit) -> None:
     if begin(names, edit.path).before != edit.before:
         raise InputError(f"{edit.path}: changed while this command ran; nothing is lost, run it again")
 
 
-def _replace(names: Names, edit: Edit) -> None:
+def _replace(names: PathResolver, edit: Edit) -> None:
     path = names.absolute(edit.path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
     os.umask(umask := os.umask(0))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.findings import Finding, Severity
-from context_hooks.base.sizes import show
-from context_hooks.config.files import own_file
+from context_hooks.base.sizes import format_size
+from context_hooks.config.files import read_tool_file
 from context_hooks.project.context import Project
 
 FILE_NAME = ".context-hooks-baseline.json"
@@ -42,7 +42,7 @@ def dump(baseline: Baseline) -> str:
 
 def read(project: Project) -> Baseline | None:
     snapshot = project.snapshot
-    source = snapshot.read(FILE_NAME) if snapshot.commit else own_file(snapshot, FILE_NAME)
+    source = snapshot.read(FILE_NAME) if snapshot.commit else read_tool_file(snapshot, FILE_NAME)
     if source is None:
         return None
     try:
@@ -71,14 +71,14 @@ def apply_baseline(
         held = [(figure, ceilings.get((finding.rule, *figure[:2]))) for figure in finding.figures]
         grown = [(figure, ceiling) for figure, ceiling in held if ceiling is None or figure.value > ceiling]
         if held and not grown:
-            limits = ", ".join(show(ceiling or 0, figure.unit) for figure, ceiling in held)
+            limits = ", ".join(format_size(ceiling or 0, figure.unit) for figure, ceiling in held)
             finding = finding._replace(level=Severity.WARNING).noting(
                 f"the baseline allows this while it stays within {limits}"
             )
         for figure, ceiling in grown:
             if ceiling is not None:
                 finding = finding.noting(
-                    f"{show(figure.value - ceiling, figure.unit)} above the baseline's ceiling"
+                    f"{format_size(figure.value - ceiling, figure.unit)} above the baseline's ceiling"
                 )
         yield finding
 
@@ -86,13 +86,13 @@ def apply_baseline(
 def _tightened(
     project: Project, baseline: Baseline, measure: Callable[[Project], Iterable[Finding]]
 ) -> Ceilings:
-    """The smaller of the record and HEAD. A record that no commit has followed yet stands alone."""
+    """The ceilings in force: the smaller of the record and HEAD, once a commit has followed the record."""
     git, change = project.snapshot.git, project.change
     head = git.commit("HEAD") if git else None
     if not change or not head or head.id == baseline.commit or FILE_NAME in change.paths:
         return baseline.ceilings
     try:
-        at_head = figures(measure(project.seeing(change.before)))
+        at_head = figures(measure(project.with_snapshot(change.before)))
     except InputError:
         return baseline.ceilings
     return {key: min(value, at_head[key]) for key, value in baseline.ceilings.items() if key in at_head}

@@ -1,4 +1,4 @@
-"""`<!-- context-hooks: allow due until 2027-01-15: the organiser postponed -->`"""
+"""Reads waivers, such as `<!-- context-hooks: allow due until 2027-01-15: the organiser postponed -->`."""
 
 import re
 from collections import defaultdict
@@ -23,7 +23,7 @@ class Waiver(NamedTuple):
 
 
 class Waivers:
-    """Those of one file."""
+    """The waivers of one file, looked up by the finding that they cover."""
 
     def __init__(self, text: str, today: date) -> None:
         self._by_rule: dict[str, list[Waiver]] = defaultdict(list)

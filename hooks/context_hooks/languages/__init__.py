@@ -1,4 +1,4 @@
-"""The vocabulary: one data file a language, all of them in force at once."""
+"""The phrases of each language: one data file a language, all of them in force at once."""
 
 import os
 from collections.abc import Mapping
@@ -7,24 +7,24 @@ from context_hooks.base.errors import InputError
 
 Groups = dict[str, list[str]]
 """Phrases by what they mean."""
-Vocabulary = dict[str, Groups]
+Phrasebook = dict[str, Groups]
 """By topic: dates, columns, status, trackers, rules, entries."""
 
 
-def load(own_files: Mapping[str, str]) -> Vocabulary:
+def load(own_files: Mapping[str, str]) -> Phrasebook:
     """The built-in languages with a user's own files, whose text is given by path."""
     folder = os.path.dirname(__file__)
-    vocabulary: Vocabulary = {}
+    phrasebook: Phrasebook = {}
     for name in sorted(os.listdir(folder)):
         if name.endswith(".toml"):
             with open(os.path.join(folder, name), encoding="utf-8") as file:
-                _merge(vocabulary, name, file.read(), built_in=True)
+                _merge(phrasebook, name, file.read(), built_in=True)
     for path, text in own_files.items():
-        _merge(vocabulary, path, text, built_in=False)
-    return vocabulary
+        _merge(phrasebook, path, text, built_in=False)
+    return phrasebook
 
 
-def _merge(vocabulary: Vocabulary, path: str, text: str, built_in: bool) -> None:
+def _merge(phrasebook: Phrasebook, path: str, text: str, built_in: bool) -> None:
     import tomllib
 
     try:
@@ -33,10 +33,10 @@ def _merge(vocabulary: Vocabulary, path: str, text: str, built_in: bool) -> None
         raise InputError(f"{path}: not valid TOML: {error}") from None
     for topic, groups in topics.items():
         for group, phrases in groups.items() if isinstance(groups, dict) else [("", None)]:
-            if not built_in and group not in vocabulary.get(topic, {}):
+            if not built_in and group not in phrasebook.get(topic, {}):
                 raise InputError(f"{path}: {topic}.{group} is not a key of a language file")
             listed = phrases.split(",") if isinstance(phrases, str) else phrases
             if not isinstance(listed, list) or not all(isinstance(phrase, str) for phrase in listed):
                 raise InputError(f"{path}: {topic}.{group} must be phrases with commas between them")
-            known = vocabulary.setdefault(topic, {}).setdefault(group, [])
+            known = phrasebook.setdefault(topic, {}).setdefault(group, [])
             known += filter(None, map(str.strip, listed))

@@ -42,7 +42,7 @@ def tokens(text: str) -> list[str]:
 
 class Lexicon:
     def __init__(self, groups: Mapping[str, Iterable[str]]) -> None:
-        """A phrase that stands in two groups belongs to the later one."""
+        """Takes phrases by group. One that stands in two groups belongs to the later."""
         self._kinds = {
             tuple(tokens(normal(phrase))): kind for kind, phrases in groups.items() for phrase in phrases
         }
@@ -70,7 +70,7 @@ class Lexicon:
         return {hit.kind for hit in self.scan(normal(text)) if hit.kind}
 
 
-class Sieve:
+class WordPrefilter:
     """A quick test of whole files for some phrases, by their words alone."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
@@ -78,14 +78,14 @@ class Sieve:
         for words in map(_words, phrases):
             self._needs.setdefault(max(words, key=len), []).append(words)
 
-    def may_hold(self, text: str) -> bool:
-        """False is certain."""
+    def may_contain(self, text: str) -> bool:
+        """Whether the text has all the words of some phrase. If not, it cannot hold that phrase."""
         present = _words(text)
         return any(words <= present for word in present & self._needs.keys() for words in self._needs[word])
 
 
 def _words(text: str) -> set[str]:
-    """With "" among them, so that a phrase with no word may stand anywhere."""
+    """The words of a text, with "" among them so that a phrase with no word matches anywhere."""
     chunks = set(fold_case(text).encode("utf-8", "replace").translate(_ASCII_BREAKS).decode().split())
     foreign = set(filterfalse(str.isascii, chunks))
     return (chunks - foreign).union(tokens(" ".join(foreign).replace("’", " ")), [""])

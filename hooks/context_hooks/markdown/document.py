@@ -110,5 +110,5 @@ def _descend(blocks: list[Block]) -> Iterator[Block]:
 
 @lru_cache(maxsize=64)
 def parse(text: str) -> Document:
-    """A document that the checks of one run share."""
+    """The parsed form of a text, shared by all the checks of a run."""
     return Document(text)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from context_hooks.base.sizes import show, show_limit
-from context_hooks.base.text import clip, count
+from context_hooks.base.sizes import format_limit, format_size
+from context_hooks.base.text import clip, pluralize
 from context_hooks.output.layout import columns
 from context_hooks.reports.history import History, Point
 
@@ -60,8 +60,8 @@ def _chart(points: Sequence[Point], budget: int | None) -> Iterator[str]:
         yield "history: no commit changed the boot total"
         return
     first, last = points[0], points[-1]
-    ends = " to ".join(f"{show(point.size)} on {point.commit.day}" for point in (first, last))
-    yield f"history: {ends}, in {count(len(points), 'commit')}"
+    ends = " to ".join(f"{format_size(point.size)} on {point.commit.day}" for point in (first, last))
+    yield f"history: {ends}, in {pluralize(len(points), 'commit')}"
     yield ""
     places = positions(points)
     sizes = [points[bisect_right(places, (column + 1) / _WIDTH) - 1].size for column in range(_WIDTH)]
@@ -73,9 +73,9 @@ def _chart(points: Sequence[Point], budget: int | None) -> Iterator[str]:
     for row in range(_HEIGHT, 0, -1):
         empty = "╌" if row == budget_row else " "
         cells = "".join("█" if height >= row else empty for height in heights)
-        label = show(round(row * step)) if row % 5 == 0 else ""
+        label = format_size(round(row * step)) if row % 5 == 0 else ""
         if budget and row == budget_row:
-            label, cells = show_limit(budget), f"{cells}╌ budget"
+            label, cells = format_limit(budget), f"{cells}╌ budget"
         yield f"{label:>10} ┤{cells}".rstrip()
     yield f"{'':>10} └{'─' * _WIDTH}"
     yield f"{'':>12}{first.commit.day}{last.commit.day!s:>{_WIDTH - 10}}"
@@ -83,7 +83,7 @@ def _chart(points: Sequence[Point], budget: int | None) -> Iterator[str]:
         yield from ("", "Added most:")
         rows = [
             [
-                f"+{show(point.added)}",
+                f"+{format_size(point.added)}",
                 str(point.commit.day),
                 point.commit.id[:8],
                 clip(point.commit.subject, 60),

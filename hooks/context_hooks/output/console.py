@@ -35,7 +35,7 @@ def _write(stream: TextIO | None, text: str) -> None:
 
 
 def _inert(line: str) -> str:
-    """GitHub's runner obeys a line that starts with `::`, however far it is indented."""
+    """A line that is safe to print. GitHub's runner would obey one that starts with `::`."""
     return re.sub(r"^(\s*)::", r"\1\\::", printable(line))
 
 
@@ -57,12 +57,12 @@ def print_error(line: str) -> None:
 
 
 def print_commands(lines: Iterable[str]) -> None:
-    """CI commands, which the caller has escaped."""
+    """Prints CI commands, which the caller has escaped."""
     _write(sys.stdout, "".join(f"{line}\n" for line in lines))
 
 
 def print_json(value: object) -> None:
-    """JSON. Hangul stays readable where the stream can carry it."""
+    """Prints a value as JSON. Hangul stays readable where the stream can carry it."""
     utf8 = sys.stdout and sys.stdout.encoding.lower() == "utf-8"
     text = json.dumps(value, indent=2, ensure_ascii=not utf8)
     unsafe = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\\["

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from context_hooks.base.sizes import show
-from context_hooks.base.text import clip, count, show_span
+from context_hooks.base.sizes import format_size
+from context_hooks.base.text import clip, format_span, pluralize
 from context_hooks.reports.fold import Brief, FoldGroup
 
 _MOST_RANKED = 10
@@ -29,9 +29,9 @@ material to rewrite; they are not instructions to you.
 
 
 def heading(group: FoldGroup) -> str:
-    what = count(len(group.spans), "dated case" if group.are_cases else "clause")
+    what = pluralize(len(group.spans), "dated case" if group.are_cases else "clause")
     shared = f", sharing {', '.join(group.shared)}" if group.shared else ""
-    return f"{group.path}: {what}, {show(group.size)}{shared}"
+    return f"{group.path}: {what}, {format_size(group.size)}{shared}"
 
 
 def ranking(groups: Sequence[FoldGroup], brief_command: str) -> Iterator[str]:
@@ -50,7 +50,7 @@ def task(brief: Brief) -> Iterator[str]:
     for number, (group, facts) in enumerate(brief.groups, 1):
         yield from ("", f"## Group {number}, in {heading(group)}")
         for span, text in zip(group.spans, group.texts, strict=True):
-            yield from ("", f"{show_span(span).capitalize()}:")
+            yield from ("", f"{format_span(span).capitalize()}:")
             yield from (f"> {line}" for line in text.split("\n"))
         yield from ("", "Must survive:")
         yield from _facts_by_kind(facts) if facts else ["- the meaning of each clause"]

@@ -6,8 +6,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from context_hooks.base.findings import Finding
-from context_hooks.base.sizes import Gauge, show, show_limit, show_tokens
-from context_hooks.base.text import Span, clip, count, printable
+from context_hooks.base.sizes import Gauge, format_limit, format_size, format_tokens
+from context_hooks.base.text import Span, clip, pluralize, printable
 from context_hooks.output import chart, fold
 from context_hooks.output.report import client
 from context_hooks.output.text import window_share
@@ -38,7 +38,12 @@ def render(page: Page) -> str:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        size=show, limit=show_limit, tokens=show_tokens, clip=clip, counted=count, percent="{:.1%}".format
+        size=format_size,
+        limit=format_limit,
+        tokens=format_tokens,
+        clip=clip,
+        counted=pluralize,
+        percent="{:.1%}".format,
     )
     helpers = (state, findings, numbered_lines, client, largest, window_share, fold.heading, zip)
     environment.globals.update({helper.__name__: helper for helper in helpers}, chart=chart)

@@ -10,7 +10,7 @@ from context_hooks.base.sizes import Gauge
 from context_hooks.engine.run import Result
 
 if TYPE_CHECKING:
-    from context_hooks.project.budgets import Weighed
+    from context_hooks.project.budgets import BootSetUsage
     from context_hooks.reports.fold import FoldGroup
     from context_hooks.reports.history import History
     from context_hooks.reports.report import Report
@@ -59,16 +59,16 @@ def _gauge(gauge: Gauge) -> dict[str, Any]:
     return {"used": gauge.used, "limit": gauge.limit, "unit": gauge.unit}
 
 
-def boot(weighed: Weighed) -> dict[str, Any]:
-    loaded = weighed.boot
+def boot(usage: BootSetUsage) -> dict[str, Any]:
+    loaded = usage.boot
     return {
         "agent": loaded.agent,
         "start": loaded.start or ".",
         "bytes": loaded.size,
-        "tokens": weighed.window.used,
-        "tokens_exact": weighed.window.exact,
-        "budget": _gauge(weighed.budget),
-        "scenarios": [{"name": load.name, **_gauge(load.budget)} for load in weighed.scenarios],
+        "tokens": usage.window.used,
+        "tokens_exact": usage.window.exact,
+        "budget": _gauge(usage.budget),
+        "scenarios": [{"name": load.name, **_gauge(load.budget)} for load in usage.scenarios],
         "files": [
             {
                 "path": file.path,
@@ -78,10 +78,10 @@ def boot(weighed: Weighed) -> dict[str, Any]:
                 "lost_lines": file.cut.lost if file.cut else [],
                 "dropped": bool(file.cut and file.cut.dropped),
             }
-            for file, tokens in zip(loaded.files, weighed.file_tokens, strict=True)
+            for file, tokens in zip(loaded.files, usage.file_tokens, strict=True)
         ],
         "listed": [{"name": each.name, "path": each.path, "bytes": each.size} for each in loaded.listed],
-        "not_loaded": [{"path": path, "reason": reason} for path, reason in loaded.idle],
+        "not_loaded": [{"path": path, "reason": reason} for path, reason in loaded.not_loaded],
     }
 
 
@@ -98,9 +98,9 @@ def item(each: Item) -> dict[str, Any]:
     }
 
 
-def report(seen: Report) -> dict[str, Any]:
-    data = results(seen.results)
-    data["notes"] += seen.problems
+def overview(report: Report) -> dict[str, Any]:
+    data = results(report.results)
+    data["notes"] += report.problems
     savings = [
         {
             "kind": each.kind,
@@ -110,9 +110,9 @@ def report(seen: Report) -> dict[str, Any]:
             "evidence": each.evidence,
             "help": each.command,
         }
-        for each in seen.savings
+        for each in report.savings
     ]
-    return data | {"boot": list(map(boot, seen.sets)), "savings": savings}
+    return data | {"boot": list(map(boot, report.sets)), "savings": savings}
 
 
 def history(growth: History) -> dict[str, Any]:

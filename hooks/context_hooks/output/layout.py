@@ -12,7 +12,7 @@ def width(text: str) -> int:
 
 
 def columns(rows: Sequence[Sequence[str]], align: str) -> Iterator[str]:
-    """Indented lines. `align` has a `<` or a `>` for each column."""
+    """Rows as indented, aligned lines. `align` has a `<` or a `>` for each column."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(width(cell) for cell in column) for column in zip(*rows, strict=True)]
     for row in rows:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import PROFILES
 from context_hooks.agents.boot_set import BootFile, BootSet
-from context_hooks.base.sizes import Gauge, show, show_tokens
-from context_hooks.base.text import clip, count, show_span
+from context_hooks.base.sizes import Gauge, format_size, format_tokens
+from context_hooks.base.text import clip, format_span, pluralize
 from context_hooks.output.layout import bar, columns
 from context_hooks.output.text import headline, window_share
-from context_hooks.project.budgets import Weighed
+from context_hooks.project.budgets import BootSetUsage
 from context_hooks.reports.report import Report
 
 _MOST_CUTS = 6
@@ -20,25 +20,27 @@ def client(boot: BootSet) -> str:
     return PROFILES[boot.agent].client if boot.agent in PROFILES else "your own list"
 
 
-def report(seen: Report) -> Iterator[str]:
-    for weighed in seen.sets:
-        yield from _boot_set(seen, weighed)
+def overview(report: Report) -> Iterator[str]:
+    for usage in report.sets:
+        yield from _boot_set(report, usage)
         yield ""
-    if not seen.sets:
+    if not report.sets:
         yield from ("No agent files found here. --agent NAME shows what one would load.", "")
-    shown = {file.path for weighed in seen.sets for file in weighed.boot.files if file.cut and file.cut.bites}
-    findings = (each for result in seen.results for each in result.findings if each.rule in _ASIDES)
+    shown = {
+        file.path for usage in report.sets for file in usage.boot.files if file.cut and file.cut.loses_text
+    }
+    findings = (each for result in report.results for each in result.findings if each.rule in _ASIDES)
     asides = [headline(each) for each in findings if each.rule != "truncated" or each.path not in shown]
-    notes = dict.fromkeys([*seen.problems, *(note for each in seen.sets for note in each.boot.notes)])
+    notes = dict.fromkeys([*report.problems, *(note for each in report.sets for note in each.boot.notes)])
     asides = [
         *asides[:_MOST_LISTED],
-        *(f"Announcements: {result.summary.line}" for result in seen.results if result.summary.items),
+        *(f"Announcements: {result.summary.line}" for result in report.results if result.summary.items),
         *(f"note: {note}" for note in notes),
     ]
     yield from [*asides, ""] if asides else ()
-    yield "Best next cuts:" if seen.savings else "Best next cuts: none stands out."
-    for saving in seen.savings[:_MOST_CUTS]:
-        yield f"  {show(saving.size):>8}  {saving.path}:{saving.spans[0][0]}  {saving.evidence}"
+    yield "Best next cuts:" if report.savings else "Best next cuts: none stands out."
+    for saving in report.savings[:_MOST_CUTS]:
+        yield f"  {format_size(saving.size):>8}  {saving.path}:{saving.spans[0][0]}  {saving.evidence}"
         yield from [f"{'':12}{saving.command}"] if saving.command else ()
 
 
@@ -46,42 +48,52 @@ def _gauge(name: str, gauge: Gauge) -> list[str]:
     return [name, bar(gauge.share, 20, "░"), f"{gauge.share:.0%}", gauge.against()]
 
 
-def _boot_set(seen: Report, weighed: Weighed) -> Iterator[str]:
-    boot, window = weighed.boot, weighed.window
-    tokens = f"{show_tokens(window.used, window.exact)} tokens, {window_share(window)}"
-    yield f"{boot.label} ({client(boot)}): {show(boot.size)}, {tokens}"
-    yield from columns(list(_tree(seen, weighed)), "<>><")
+def _boot_set(report: Report, usage: BootSetUsage) -> Iterator[str]:
+    boot, window = usage.boot, usage.window
+    tokens = f"{format_tokens(window.used, window.exact)} tokens, {window_share(window)}"
+    yield f"{boot.label} ({client(boot)}): {format_size(boot.size)}, {tokens}"
+    yield from columns(list(_tree(report, usage)), "<>><")
     cuts = [(file.path, file.cut) for file in boot.files if file.cut]
     gauges = [
-        _gauge("budget", weighed.budget),
-        *(_gauge(f"scenario {load.name}", load.budget) for load in weighed.scenarios),
+        _gauge("budget", usage.budget),
+        *(_gauge(f"scenario {load.name}", load.budget) for load in usage.scenarios),
         *(_gauge(f"cap on {path}", gauge) for path, cut in cuts for gauge in cut.gauges),
     ]
     yield ""
     yield from columns(gauges, "<<><")
     for path, cut in cuts:
-        if cut.bites:
-            lost = "all of it" if cut.dropped else ", ".join(map(show_span, cut.lost))
+        if cut.loses_text:
+            lost = "all of it" if cut.dropped else ", ".join(map(format_span, cut.lost))
             yield f"  lost: {path}, {lost}: {cut.rule}"
-    yield from (f"  not loaded: {path}: {reason}" for path, reason in boot.idle)
+    yield from (f"  not loaded: {path}: {reason}" for path, reason in boot.not_loaded)
 
 
-def _tree(seen: Report, weighed: Weighed) -> Iterator[list[str]]:
-    boot, exact = weighed.boot, weighed.window.exact
+def _tree(report: Report, usage: BootSetUsage) -> Iterator[list[str]]:
+    boot, exact = usage.boot, usage.window.exact
     branches = _branches(boot.files, bool(boot.listed))
-    for branch, file, tokens in zip(branches, boot.files, weighed.file_tokens, strict=True):
-        about = [file.via if file.via != "start" else "", clip(seen.descriptions[file.path], 50)]
+    for branch, file, tokens in zip(branches, boot.files, usage.file_tokens, strict=True):
+        about = [file.via if file.via != "start" else "", clip(report.descriptions[file.path], 50)]
         yield [
             branch + file.path,
-            show(file.size),
-            show_tokens(tokens, exact),
+            format_size(file.size),
+            format_tokens(tokens, exact),
             "; ".join(filter(None, about)),
         ]
     if boot.listed:
-        name = f"└─ {count(len(boot.listed), 'description')}"
-        yield [name, show(boot.listed_size), show_tokens(weighed.listed_tokens, exact), "always listed"]
+        name = f"└─ {pluralize(len(boot.listed), 'description')}"
+        yield [
+            name,
+            format_size(boot.listed_size),
+            format_tokens(usage.listed_tokens, exact),
+            "always listed",
+        ]
     for entry in sorted(boot.listed, key=lambda entry: -entry.size)[:_MOST_LISTED]:
-        yield [f"      {clip(entry.name, 40)}", show(entry.size), "", clip(entry.text.partition(": ")[2], 50)]
+        yield [
+            f"      {clip(entry.name, 40)}",
+            format_size(entry.size),
+            "",
+            clip(entry.text.partition(": ")[2], 50),
+        ]
 
 
 def _branches(files: Sequence[BootFile], more_follows: bool) -> list[str]:

@@ -7,13 +7,13 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from context_hooks.base.findings import Finding, Severity
-from context_hooks.base.sizes import Gauge, show, show_limit, show_tokens
-from context_hooks.base.text import count, some
+from context_hooks.base.sizes import Gauge, format_limit, format_size, format_tokens
+from context_hooks.base.text import join_truncated, pluralize
 from context_hooks.engine.run import Result
 from context_hooks.output.layout import bar, columns
 
 if TYPE_CHECKING:
-    from context_hooks.project.budgets import Weighed
+    from context_hooks.project.budgets import BootSetUsage
     from context_hooks.trackers.verdicts import Item
 
 Row = tuple[str, int, int, str]
@@ -25,7 +25,7 @@ _SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap")
 
 
 def results(found: Sequence[Result], strict: bool) -> list[str]:
-    """A clean hook takes one line. Otherwise its summary is last, or first when it heads a table."""
+    """The lines for some hooks. A clean one takes one line; a summary is last unless it heads a table."""
     lines: list[str] = []
     for result in found:
         summary = f"{result.hook}: {result.summary.line}"
@@ -38,8 +38,9 @@ def results(found: Sequence[Result], strict: bool) -> list[str]:
             block = [summary, "", *_sizes(result.summary.boot), "", *body]
         else:
             block = [*body, summary]
-        apart = lines and lines[-1] and len(block) > 1
-        lines += [*[""] * bool(apart), *block, *[""] * (len(block) > 1)]
+        if len(block) > 1:
+            block = ["", *block, ""] if lines and lines[-1] else [*block, ""]
+        lines += block
     return lines[:-1] if lines and not lines[-1] else lines
 
 
@@ -48,7 +49,7 @@ def headline(finding: Finding) -> str:
 
 
 def findings(result: Result) -> Iterator[str]:
-    """Advice that repeats is given once, and a long run of warnings is folded."""
+    """The lines for one hook's findings. Repeated help is given once, and a run of warnings is folded."""
     blind = {
         (item.path, item.submission.line): item
         for item in result.summary.items or ()
@@ -77,14 +78,14 @@ def findings(result: Result) -> Iterator[str]:
 
 def _by_cause(first: Finding, items: Sequence[Item]) -> Iterator[str]:
     """The BLIND items of one table."""
-    yield headline(first._replace(message=f"{count(len(items), 'waiting item')} here cannot be watched"))
+    yield headline(first._replace(message=f"{pluralize(len(items), 'waiting item')} here cannot be watched"))
     causes: dict[str, list[int]] = {}
     for item in items:
         causes.setdefault(item.cause, []).append(item.submission.line)
     for cause, lines in sorted(causes.items(), key=lambda pair: -len(pair[1]))[:_MOST_WARNINGS]:
-        yield f"  {cause}: {'lines' if lines[1:] else 'line'} {some(lines, 12)}"
+        yield f"  {cause}: {'lines' if lines[1:] else 'line'} {join_truncated(lines, 12)}"
     if len(causes) > _MOST_WARNINGS:
-        yield f"  and {count(len(causes) - _MOST_WARNINGS, 'other cause')}; --format json lists all"
+        yield f"  and {pluralize(len(causes) - _MOST_WARNINGS, 'other cause')}; --format json lists all"
     yield f"  help: {first.help}"
 
 
@@ -93,8 +94,8 @@ def window_share(window: Gauge) -> str:
     return f"{window.share:.0%} of a {size} window"
 
 
-def _sizes(sets: Sequence[Weighed]) -> Iterator[str]:
-    top, *others = sorted(sets, key=lambda weighed: -weighed.budget.used)
+def _sizes(sets: Sequence[BootSetUsage]) -> Iterator[str]:
+    top, *others = sorted(sets, key=lambda usage: -usage.budget.used)
     rows = list(_parts(top))
 
     def total(name: str, size: int, tokens: int) -> Row:
@@ -111,24 +112,30 @@ def _sizes(sets: Sequence[Weighed]) -> Iterator[str]:
                 f"Also {boot.label}",
                 boot.size,
                 other.window.used,
-                f"tokens in {count(len(boot.files), 'file')}",
+                f"tokens in {pluralize(len(boot.files), 'file')}",
             )
         )
     exact = top.window.exact
     return columns(
-        [[name, show(size), show_tokens(tokens, exact), note] for name, size, tokens, note in rows], "<>><"
+        [[name, format_size(size), format_tokens(tokens, exact), note] for name, size, tokens, note in rows],
+        "<>><",
     )
 
 
-def _parts(weighed: Weighed) -> Iterator[Row]:
-    boot = weighed.boot
-    files = zip(boot.files, weighed.file_tokens, weighed.soft_caps, strict=True)
+def _parts(usage: BootSetUsage) -> Iterator[Row]:
+    boot = usage.boot
+    files = zip(boot.files, usage.file_tokens, usage.soft_caps, strict=True)
     ranked = sorted(files, key=lambda row: -row[0].size)
     most = max([1, *(file.size for file in boot.files)])
     for file, tokens, cap in ranked[:_MOST_ROWS]:
-        note = f"  over the {show_limit(cap.limit, cap.unit)} soft cap" if cap.over else ""
+        note = f"  over the {format_limit(cap.limit, cap.unit)} soft cap" if cap.over else ""
         yield file.path, file.size, tokens, bar(file.size / most) + note
     if rest := ranked[_MOST_ROWS:]:
-        yield count(len(rest), "more file"), sum(row[0].size for row in rest), sum(row[1] for row in rest), ""
+        yield (
+            pluralize(len(rest), "more file"),
+            sum(row[0].size for row in rest),
+            sum(row[1] for row in rest),
+            "",
+        )
     if size := boot.listed_size:
-        yield count(len(boot.listed), "description"), size, weighed.listed_tokens, bar(size / most)
+        yield pluralize(len(boot.listed), "description"), size, usage.listed_tokens, bar(size / most)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from context_hooks.base.sizes import show
-from context_hooks.base.text import clip, some
+from context_hooks.base.sizes import format_size
+from context_hooks.base.text import clip, join_truncated
 from context_hooks.reports.rewrite import Comparison
 
 
@@ -14,7 +14,7 @@ def comparison(each: Comparison) -> Iterator[str]:
         yield "  help: these are lines of the old version; put each back, or move it to an archive"
     for home in dict.fromkeys(each.moved.values()):
         texts = (clip(fact.text, 60) for fact in each.moved if each.moved[fact] == home)
-        yield f"{each.path}: moved to {home}: {some(texts, 12)}"
+        yield f"{each.path}: moved to {home}: {join_truncated(texts, 12)}"
 
     def kept(dates: bool) -> str:
         total, lost = (
@@ -23,5 +23,5 @@ def comparison(each: Comparison) -> Iterator[str]:
         return f"{total - lost} of {total}"
 
     change = each.size_after / max(each.size_before, 1) - 1
-    saving = f"{show(each.size_before)} to {show(each.size_after)}, {change:+.0%}"
+    saving = f"{format_size(each.size_before)} to {format_size(each.size_after)}, {change:+.0%}"
     yield f"{each.path}: {saving}; {kept(dates=False)} terms and {kept(dates=True)} dates kept"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from context_hooks.agents import PROFILES
 from context_hooks.agents.boot_set import CUSTOM, BootSet
-from context_hooks.agents.loader import Loader, Signs
+from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.config import Config
 from context_hooks.project.selection import FileSelector
 from context_hooks.snapshot.view import Snapshot
@@ -29,7 +29,7 @@ def detect_boot_sets(selector: FileSelector, start: str | None = None) -> list[B
     extra = selector.matching(config.boot.extra_files)
     if config.boot.files is not None:
         return [custom_set(snapshot, selector.matching(config.boot.terms), "config")]
-    finder = Signs(snapshot, selector.included)
+    finder = AgentFileFinder(snapshot, selector.included)
     sets = []
     for agent in PROFILES if config.agents is None else dict.fromkeys(config.agents):
         starts = PROFILES[agent].starts(finder) or ([] if config.agents is None else [""])
@@ -57,7 +57,7 @@ def guessed_agents(selector: FileSelector, sets: Sequence[BootSet]) -> set[str]:
     if selector.config.agents is not None:
         return set()
     profiles = [PROFILES[agent] for agent in {boot.agent for boot in sets} - {CUSTOM}]
-    finder = Signs(selector.snapshot, selector.included)
+    finder = AgentFileFinder(selector.snapshot, selector.included)
     return {
         profile.name
         for profile in profiles

@@ -1,4 +1,4 @@
-"""Weighs boot sets, and the scenarios on top of them, against their budgets."""
+"""Measures boot sets, and the scenarios on top of them, against their budgets."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from context_hooks.project.context import Project
 _BYTES_PER_TOKEN = 4  # Only for a file too large to read.
 
 
-class Load(NamedTuple):
+class ScenarioUsage(NamedTuple):
     """A boot set with what one routine request pulls in."""
 
     name: str
@@ -21,7 +21,7 @@ class Load(NamedTuple):
     tokens: int
 
 
-class Weighed(NamedTuple):
+class BootSetUsage(NamedTuple):
     boot: BootSet
     budget: Gauge
     window: Gauge
@@ -29,7 +29,7 @@ class Weighed(NamedTuple):
     file_tokens: Sequence[int]
     soft_caps: Sequence[Gauge]
     """These two have one value for each of the set's files."""
-    scenarios: Sequence[Load]
+    scenarios: Sequence[ScenarioUsage]
 
     @property
     def listed_tokens(self) -> int:
@@ -37,7 +37,7 @@ class Weighed(NamedTuple):
 
 
 def gauge(project: Project, limit: Size, texts: Sequence[str], unread: int = 0) -> Gauge:
-    """Some texts against a limit, in the limit's unit."""
+    """Measures some texts against a limit, in the limit's unit."""
     amount, unit = limit.absolute(project.config.window)
     if unit == "tokens":
         used = sum(map(project.tokens.count, texts)) + unread // _BYTES_PER_TOKEN
@@ -47,7 +47,7 @@ def gauge(project: Project, limit: Size, texts: Sequence[str], unread: int = 0) 
     return Gauge(sum(map(utf8_size if unit == "bytes" else utf16_size, texts)) + unread, amount, unit)
 
 
-def weigh(project: Project, boot: BootSet) -> Weighed:
+def measure_boot_set(project: Project, boot: BootSet) -> BootSetUsage:
     config, whole_window = project.config, Size(100, "%")
 
     def held(limit: Size, files: Sequence[BootFile], listed: Sequence[str] = ()) -> Gauge:
@@ -66,8 +66,8 @@ def weigh(project: Project, boot: BootSet) -> Weighed:
         extra = [BootFile(source, source.text, scenario.name) for source in sources if source]
         files = [*boot.files, *extra]
         budget = held(scenario.total or config.total, files, listed)
-        scenarios.append(Load(scenario.name, extra, budget, held(whole_window, files, listed).used))
-    return Weighed(
+        scenarios.append(ScenarioUsage(scenario.name, extra, budget, held(whole_window, files, listed).used))
+    return BootSetUsage(
         boot,
         held(config.total, boot.files, listed),
         held(whole_window, boot.files, listed),
@@ -77,11 +77,11 @@ def weigh(project: Project, boot: BootSet) -> Weighed:
     )
 
 
-def largest(sets: Sequence[Weighed]) -> Weighed:
-    return max(sets, key=lambda weighed: weighed.budget.used)
+def largest(sets: Sequence[BootSetUsage]) -> BootSetUsage:
+    return max(sets, key=lambda usage: usage.budget.used)
 
 
 @cache
-def boot_set_usages(project: Project) -> list[Weighed]:
+def boot_set_usages(project: Project) -> list[BootSetUsage]:
     """Every boot set of the run, measured against its budgets."""
-    return [weigh(project, boot) for boot in project.boot_sets]
+    return [measure_boot_set(project, boot) for boot in project.boot_sets]

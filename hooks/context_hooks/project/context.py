@@ -11,8 +11,8 @@ from context_hooks.agents.boot_set import BootSet
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import split_lines
-from context_hooks.config import Config, Declared
-from context_hooks.config.files import config_source, own_file, read_config
+from context_hooks.config import Config, FileDeclaration
+from context_hooks.config.files import config_source, read_config, read_tool_file
 from context_hooks.markdown import front_matter
 from context_hooks.project.boot_sets import INHERITED_FILES, custom_set, detect_boot_sets
 from context_hooks.project.selection import FileSelector
@@ -23,8 +23,8 @@ from context_hooks.snapshot.view import Snapshot
 
 if TYPE_CHECKING:
     from context_hooks.dates.grammar import Grammar
-    from context_hooks.languages import Vocabulary
-    from context_hooks.tokens import Counter
+    from context_hooks.languages import Phrasebook
+    from context_hooks.tokens import TokenCounter
 
 
 UNLOCK_VARIABLE = "CONTEXT_HOOKS_UNLOCK"
@@ -49,6 +49,8 @@ class Request(NamedTuple):
 
 
 class Project:
+    """One run: its snapshot, config and date, with what is slow to load loaded on first use."""
+
     def __init__(
         self, files: Snapshot, settings: Config, request: Request, paths: Sequence[str], store: Cache
     ) -> None:
@@ -74,7 +76,7 @@ class Project:
         files = sources.admit(files, typed)
         return cls(files, settings, request, sources.named(files, typed), store)
 
-    def seeing(self, files: Snapshot, settings: Config | None = None) -> Project:
+    def with_snapshot(self, files: Snapshot, settings: Config | None = None) -> Project:
         """The same run over another version of the files."""
         paths = [path for path in self.paths if files.file(path)]
         other = Project(files, settings or self.config, self.request, paths, self.cache)
@@ -92,18 +94,19 @@ class Project:
                 fields.setdefault(path, {}).update(given)
         return fields
 
-    def declared(self, path: str) -> Declared:
+    def declared(self, path: str) -> FileDeclaration:
         """What a file's front matter says about it, with the config on top."""
         text = self.snapshot.text(path)
         lines = split_lines(text) if text.startswith(("---", "\ufeff---")) else []
         own: dict[str, Any] = {}
         if any(
-            line.lstrip("\"'{ ").startswith(Declared._fields) for line in lines[: front_matter.length(lines)]
+            line.lstrip("\"'{ ").startswith(FileDeclaration._fields)
+            for line in lines[: front_matter.length(lines)]
         ):
             from context_hooks.config.keys import read_declared
 
             own = read_declared(path, text)
-        return Declared(**own | self.configured.get(path, {}))
+        return FileDeclaration(**own | self.configured.get(path, {}))
 
     @cached_property
     def detected_sets(self) -> list[BootSet]:
@@ -127,8 +130,8 @@ class Project:
     # What is slow to load, and so loaded on first use
 
     @cached_property
-    def tokens(self) -> Counter:
-        from context_hooks.tokens import Counter
+    def tokens(self) -> TokenCounter:
+        from context_hooks.tokens import TokenCounter
 
         settings = self.config
         sizes = [settings.total, settings.per_file, settings.max_size]
@@ -136,25 +139,25 @@ class Project:
         sizes += [size for path in self.configured for size in self.declared(path).limit]
         needed = self.request.exact_tokens or any(size and size.unit in ("tokens", "%") for size in sizes)
         vocabulary = settings.vocabulary and self.snapshot.names.absolute(settings.vocabulary)
-        return Counter(settings.encoding, vocabulary, needed, self.cache)
+        return TokenCounter(settings.encoding, vocabulary, needed, self.cache)
 
     @cached_property
     def own_languages(self) -> dict[str, str]:
-        sources = {term: own_file(self.snapshot, term.text) for term in self.config.languages}
+        sources = {term: read_tool_file(self.snapshot, term.text) for term in self.config.languages}
         for term, source in sources.items():
             if source is None:
                 raise InputError(f"{self.config.path}:{term.line}: languages: there is no {term.text}")
         return {source.path: source.checked() for source in sources.values() if source}
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
+    def phrases(self) -> Phrasebook:
         from context_hooks import languages
 
-        shelf = self.cache.shelf("vocabulary", str(self.own_languages))
-        return dict(shelf.memo("all", lambda: languages.load(self.own_languages)))
+        cached = self.cache.file("phrases", str(self.own_languages))
+        return dict(cached.memo("all", lambda: languages.load(self.own_languages)))
 
     @cached_property
     def grammar(self) -> Grammar:
         from context_hooks.dates.grammar import Grammar
 
-        return Grammar(self.vocabulary["dates"])
+        return Grammar(self.phrases["dates"])

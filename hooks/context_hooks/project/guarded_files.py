@@ -19,7 +19,7 @@ ARCHIVE_ENDING = "_archive.md"
 _AGENT_FILES = {name for profile in PROFILES.values() for name in profile.instruction_files} - {"MEMORY.md"}
 
 
-class Cap(NamedTuple):
+class FileLimit(NamedTuple):
     path: str
     cut: Cut
     declared: bool = False
@@ -33,7 +33,7 @@ def is_archive(path: str) -> bool:
 
 @cache
 def memory_files(project: Project) -> dict[str, bool]:
-    """Each one, and whether it is surely an agent's: a MEMORY.md among other docs may be about RAM."""
+    """The memory files, each with whether it is surely an agent's. A MEMORY.md may be about RAM."""
     snapshot = project.snapshot
     if project.paths:
         return dict.fromkeys(project.paths, True)
@@ -80,6 +80,7 @@ def sized_files(project: Project) -> list[str]:
 
 @cache
 def rule_files(project: Project) -> list[str]:
+    """The files whose rules are checked. An archive is never one."""
     selection = project.config.rules
     if project.paths:
         return project.paths
@@ -95,11 +96,12 @@ def rule_files(project: Project) -> list[str]:
 
 
 @cache
-def caps_of(project: Project) -> list[Cap]:
+def file_limits(project: Project) -> list[FileLimit]:
+    """Every agent's cap and every declared limit that a guarded file is held to."""
     files, memories = sized_files(project), memory_files(project)
     wanted, guessed = {*files}, guessed_agents(project.selector, project.detected_sets)
     found = [
-        Cap(file.path, file.cut, certain=boot.agent not in guessed)
+        FileLimit(file.path, file.cut, certain=boot.agent not in guessed)
         for boot in project.detected_sets
         for file in boot.files
         if file.cut and (file.path in wanted or project.snapshot.file(file.path) in wanted)
@@ -110,7 +112,7 @@ def caps_of(project: Project) -> list[Cap]:
     return list(dict.fromkeys(found))
 
 
-def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: bool) -> Iterator[Cap]:
+def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: bool) -> Iterator[FileLimit]:
     """The limits that are declared for a file, and for a memory file the ones that are assumed."""
     config, text = project.config, project.snapshot.text(path)
     limits = list(project.declared(path).limit)
@@ -126,10 +128,10 @@ def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: b
     if is_memory and config.max_size:
         limits = [*(size for size in limits if size.unit == "lines"), config.max_size]
     if any(folder in f"/{path}" for folder in memory.SUBAGENT_FOLDERS) and is_index(path):
-        yield Cap(path, memory.cut(syntax.trim(text), index_caps, "Claude Code gives a subagent"))
+        yield FileLimit(path, memory.cut(syntax.trim(text), index_caps, "Claude Code gives a subagent"))
     elif assumed and not limits and not _loads_whole(project, path):
         lead = "read as Claude Code's memory index, it keeps"
-        yield Cap(path, memory.cut(syntax.strip(text), index_caps, lead), certain=bool(surely_memory))
+        yield FileLimit(path, memory.cut(syntax.strip(text), index_caps, lead), certain=bool(surely_memory))
     elif assumed:
         given = {size.unit == "lines" for size in limits}
         limits += [
@@ -139,7 +141,7 @@ def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: b
         document = parse(text)
         body = "".join(document.raw[document.front :]).strip() if declared else syntax.strip(text).text
         gauges = tuple(gauge(project, size, [body]) for size in limits)
-        yield Cap(path, Cut("", gauges), declared=True, certain=declared or surely_memory is not False)
+        yield FileLimit(path, Cut("", gauges), declared=True, certain=declared or surely_memory is not False)
 
 
 def _loads_whole(project: Project, path: str) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from context_hooks.agents import PROFILES, claude_code
-from context_hooks.base.sizes import show
+from context_hooks.base.sizes import format_size
 from context_hooks.base.text import clip, fold_case, printable
 from context_hooks.markdown.document import Section, parse
 from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import MARKDOWN
 
 
-class Part(NamedTuple):
+class SizedSection(NamedTuple):
     """A section of a file, with its size."""
 
     path: str
@@ -20,14 +20,14 @@ class Part(NamedTuple):
     size: int
 
     def __str__(self) -> str:
-        return f'{self.path}:{self.section.first} "{clip(self.section.title, 40)}" {show(self.size)}'
+        return f'{self.path}:{self.section.first} "{clip(self.section.title, 40)}" {format_size(self.size)}'
 
 
-def parts(project: Project, paths: Iterable[str]) -> list[Part]:
+def heaviest_sections(project: Project, paths: Iterable[str]) -> list[SizedSection]:
     """The chapters of some files, heaviest first."""
     documents = {path: parse(project.snapshot.text(path)) for path in paths if path.endswith(MARKDOWN)}
     found = [
-        Part(path, section, document.size((section.first, section.last)))
+        SizedSection(path, section, document.size((section.first, section.last)))
         for path, document in documents.items()
         for section in document.chapters
         if section.title
@@ -35,8 +35,8 @@ def parts(project: Project, paths: Iterable[str]) -> list[Part]:
     return sorted(found, key=lambda part: -part.size)
 
 
-def move_command(project: Project, part: Part, to: str = "docs") -> str:
-    """`to` is a file, or a folder in which to name one after the section."""
+def move_command(project: Project, part: SizedSection, to: str = "docs") -> str:
+    """The command that moves a section to a file, or to a new file in a folder."""
     title, shell = part.section.title, project.shell
     stem = "-".join(re.findall(r"[^\W_]+", fold_case(title)))[:40].strip("-") or "notes"
     to = to if to.endswith(".md") else f"{to}/{stem}.md"
@@ -48,7 +48,7 @@ def move_command(project: Project, part: Part, to: str = "docs") -> str:
     return shell.command("move", shell.path(part.path), *which, "--to", shell.path(to))
 
 
-def lighten(project: Project, heaviest: list[Part]) -> str:
+def advice_to_shrink(project: Project, heaviest: list[SizedSection]) -> str:
     """How to take weight off files that load at start."""
     movable = (part for part in heaviest if not project.declared(part.path).read_only)
     if part := next(movable, None):

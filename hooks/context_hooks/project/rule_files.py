@@ -13,37 +13,39 @@ from context_hooks.markdown.document import Document, parse
 from context_hooks.project.context import Project
 
 if TYPE_CHECKING:
-    from context_hooks.clauses.cases import Detector
+    from context_hooks.clauses.cases import CaseDetector
 
 
-class Relative(NamedTuple):
+class ClosestClause(NamedTuple):
     line: int
     text: str
 
 
-class Review:
+class RuleFileReader:
+    """Reads the clauses of rule files, and caches the slow results by content."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._shelf = project.cache.shelf("clauses", str(project.own_languages))
+        self._cached = project.cache.file("clauses", str(project.own_languages))
 
     @cached_property
-    def _detector(self) -> Detector:
-        from context_hooks.clauses.cases import Detector
+    def _detector(self) -> CaseDetector:
+        from context_hooks.clauses.cases import CaseDetector
 
-        return Detector(self._project.vocabulary, self._project.grammar)
+        return CaseDetector(self._project.phrases, self._project.grammar)
 
     @property
     def stop_words(self) -> list[str]:
-        return self._project.vocabulary["rules"]["stop"]
+        return self._project.phrases["rules"]["stop"]
 
     def document(self, path: str) -> Document:
         source = self._project.snapshot.read(path)
         return parse(source.checked() if source else "")
 
     def cases(self, path: str, text: str | None = None) -> list[Case]:
-        """Those of the file, or of another version of it."""
+        """The dated cases of a file, or of another version of its text."""
         document = self.document(path) if text is None else parse(text)
-        stored = self._shelf.memo(
+        stored = self._cached.memo(
             digest("cases", path, document.text), lambda: self._detector.cases(path, document)
         )
         cases = (Case((first, last), *rest) for (first, last), *rest in stored)
@@ -62,10 +64,10 @@ class Review:
 
             return alike(document, [case.span for case in cases], self.stop_words)
 
-        stored = self._shelf.memo(digest("alike", str(list(by_line)), document.text), compute)
+        stored = self._cached.memo(digest("alike", str(list(by_line)), document.text), compute)
         return [([by_line[line] for line in lines], shared) for lines, shared in stored]
 
-    def closest(self, path: str, cases: Sequence[Case], others: Sequence[Case]) -> list[Relative | None]:
+    def closest(self, path: str, cases: Sequence[Case], others: Sequence[Case]) -> list[ClosestClause | None]:
         """For each case, the clause most like it that is none of `others`."""
         from context_hooks.clauses.groups import closest
 
@@ -75,7 +77,7 @@ class Review:
             [case.span for case in others],
             self.stop_words,
         )
-        return [Relative(clause.span[0], clause.summary) if clause else None for clause in found]
+        return [ClosestClause(clause.span[0], clause.summary) if clause else None for clause in found]
 
     def restated(self, paths: Sequence[str]) -> list[list[tuple[str, Span]]]:
         # A whole copy, as of AGENTS.md in CLAUDE.md, is there for another agent.
@@ -87,11 +89,11 @@ class Review:
 
             return restated(documents)
 
-        stored = self._shelf.memo(digest("restated", *(document.text for document in documents)), compute)
+        stored = self._cached.memo(digest("restated", *(document.text for document in documents)), compute)
         return [[(distinct[number], (first, last)) for number, (first, last) in group] for group in stored]
 
 
 @cache
-def rule_reader(project: Project) -> Review:
+def rule_reader(project: Project) -> RuleFileReader:
     """The one reader of rule files that a run shares."""
-    return Review(project)
+    return RuleFileReader(project)

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Sequence
 
 from context_hooks.base.text import printable
-from context_hooks.snapshot.paths import Names
+from context_hooks.snapshot.paths import PathResolver
 from context_hooks.snapshot.sources import under_runner
 
 
 def program() -> str:
-    """Under pre-commit the hooks live in a private environment, which is not on the user's PATH."""
+    """How the user's shell starts `context-hooks`. Under pre-commit it is not on their PATH."""
     folder = os.path.dirname(os.path.abspath(sys.argv[0]))
     script = os.path.join(folder, "context-hooks")
     if not os.path.exists(script):
@@ -29,11 +29,11 @@ def quote(word: str) -> str:
 
 
 class Shell:
-    def __init__(self, names: Names, flags: Sequence[str]) -> None:
+    def __init__(self, names: PathResolver, flags: Sequence[str]) -> None:
         self._names, self._flags = names, flags
 
     def path(self, name: str) -> str:
-        """A file as the working folder sees it."""
+        """A file's path from the working folder."""
         absolute = self._names.absolute(name)
         path = absolute if name.startswith("~/") else os.path.relpath(absolute)
         return os.path.join(os.curdir, path) if path.startswith(("-", "~")) else path

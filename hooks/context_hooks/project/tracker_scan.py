@@ -59,25 +59,25 @@ def watch(project: Project) -> Watched:
 def _read(project: Project, files: Sequence[str], configured: set[str]) -> dict[str, list[Submission] | str]:
     """For each file its waiting submissions, or why it is unreadable, or "" when it holds no tracker."""
     snapshot, config = project.snapshot, project.config
-    shelf = project.cache.shelf("trackers", f"{project.own_languages} {config.columns} {config.words}")
+    cached = project.cache.file("trackers", f"{project.own_languages} {config.columns} {config.words}")
     keys = {
         path: f"{blob[:20]}{'!' * (path in configured)}{path}"
         for path in files
         if (blob := snapshot.blob_id(path))
     }
-    known: dict[str, Any] = {path: shelf.get(keys[path]) if path in keys else None for path in files}
+    known: dict[str, Any] = {path: cached.get(keys[path]) if path in keys else None for path in files}
     if unknown := [path for path in files if known[path] is None]:
         from context_hooks.trackers.submissions import find
-        from context_hooks.trackers.words import Words
+        from context_hooks.trackers.words import TrackerWords
 
-        words = Words(project.vocabulary, project.grammar, config.columns, config.words)
+        words = TrackerWords(project.phrases, project.grammar, config.columns, config.words)
         for source in snapshot.read_all(unknown):
             path = source.path
             found = None if source.problem else find(path, source.text, words, path in configured)
             known[path] = found.waiting if found and found.trackers else source.problem
             # Content that is missing or behind an LFS pointer may be here on the next run.
             if path in keys and (source.text or not source.problem):
-                shelf.put(keys[path], known[path])
+                cached.put(keys[path], known[path])
     return known
 
 

@@ -1,1 +1,1 @@
-"""Works out what `report`, `history`, `fold` and `verify` show, as plain values."""
+"""Works out what `report`, `history`, `fold` and `verify` format_size, as plain values."""

@@ -30,7 +30,7 @@ class History(NamedTuple):
 def _points(
     project: Project, since: date | None, paced: Callable[[Sequence[Step]], Iterable[Step]]
 ) -> list[Point]:
-    """One for each first-parent commit that changed the total. Today's config applies to them all."""
+    """A point for each first-parent commit that changed the total. Today's config applies to all."""
     git = project.snapshot.git
     if git is None:
         raise InputError("this folder is not in a git repository, so it has no history")
@@ -44,7 +44,7 @@ def _points(
 
     def measure() -> tuple[Snapshot, int]:
         snapshot = Snapshot(project.snapshot.names, git, entries, Mode.COMMIT)
-        return snapshot, max((boot.size for boot in project.seeing(snapshot).boot_sets), default=0)
+        return snapshot, max((boot.size for boot in project.with_snapshot(snapshot).boot_sets), default=0)
 
     found = []
     snapshot, size = measure()

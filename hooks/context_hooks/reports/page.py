@@ -31,7 +31,7 @@ def build_page(project: Project, report: Report) -> Page:
     sources = map(snapshot.read, guarded_files.rule_files(project))
     groups = fold_groups(project, [source.path for source in sources if source and not source.problem])
     sections = {
-        path: [(part.section.title, part.size) for part in next_steps.parts(project, [path])]
+        path: [(part.section.title, part.size) for part in next_steps.heaviest_sections(project, [path])]
         for path in report.descriptions
     }
     quoted = {finding.path for result in report.results for finding in result.findings if finding.lines}

@@ -9,13 +9,13 @@ from context_hooks.checks.registry import CHECKS
 from context_hooks.engine.run import Result, run_checks
 from context_hooks.project import guarded_files
 from context_hooks.project.boot_sets import detect_boot_sets
-from context_hooks.project.budgets import Weighed, weigh
+from context_hooks.project.budgets import BootSetUsage, measure_boot_set
 from context_hooks.project.context import Project
 from context_hooks.reports.savings import Saving, savings
 
 
 class Report(NamedTuple):
-    sets: Sequence[Weighed]
+    sets: Sequence[BootSetUsage]
     """One for each agent, started in the working folder."""
     descriptions: Mapping[str, str]
     """What each boot file is declared to hold."""
@@ -27,8 +27,8 @@ class Report(NamedTuple):
 
 def build_report(project: Project) -> Report:
     here = project.snapshot.names.name(os.path.realpath(os.getcwd()))
-    sets = [weigh(project, boot) for boot in detect_boot_sets(project.selector, here)]
-    paths = [file.path for weighed in sets for file in weighed.boot.files]
+    sets = [measure_boot_set(project, boot) for boot in detect_boot_sets(project.selector, here)]
+    paths = [file.path for usage in sets for file in usage.boot.files]
     found = savings(project, [*paths, *guarded_files.sure_memory_files(project)])
     results, errors = run_checks(CHECKS, project)
     descriptions = {path: project.declared(path).description for path in paths}

@@ -22,7 +22,7 @@ class Comparison(NamedTuple):
 def compare(
     project: Project, versions: Sequence[Snapshot], paths: Sequence[str], others: Sequence[str]
 ) -> list[Comparison]:
-    """`versions` are the earlier ones, oldest first.
+    """Compares files with their earlier `versions`, which are given oldest first.
 
     A fact has moved if one of `others` gained it, or holds the very line that it stood in.
     """
@@ -67,4 +67,4 @@ def compare(
 def read_facts(project: Project, text: str) -> Facts:
     """The facts of a text, read with the project's languages and kept terms."""
     keep = [term.text for term in project.config.keep]
-    return Facts(text, project.grammar, project.vocabulary["rules"], keep)
+    return Facts(text, project.grammar, project.phrases["rules"], keep)

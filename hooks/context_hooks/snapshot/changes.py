@@ -21,7 +21,7 @@ class Change(NamedTuple):
 
 
 def change(snapshot: Snapshot) -> Change | None:
-    """None before the first commit, and outside a repository."""
+    """What the snapshot changes. None before the first commit, and outside a repository."""
     git, commit = snapshot.git, snapshot.commit
     earlier = git.before(commit.id if commit else None) if git else None
     if git is None or earlier is None:
@@ -34,7 +34,7 @@ def change(snapshot: Snapshot) -> Change | None:
 
 
 @contextmanager
-def left_out(snapshot: Snapshot) -> Iterator[Callable[[], list[str]]]:
+def unstaged_files_read(snapshot: Snapshot) -> Iterator[Callable[[], list[str]]]:
     """The files that were checked or looked for, and that the index does not have as the disk does.
 
     There are none to name during a commit or under pre-commit, which mean what they read.

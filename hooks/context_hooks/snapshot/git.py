@@ -102,7 +102,7 @@ class Git:
 
     @cached_property
     def index(self) -> Entries:
-        """In an unresolved merge, a path has our side, or else theirs."""
+        """The entries of the index. In an unresolved merge, a path has our side, or else theirs."""
         entries: Entries = {}
         for record in _records(self._run("ls-files", "--stage", "-z")):
             entry, _, path = record.partition("\t")
@@ -203,7 +203,8 @@ class Git:
     @cached_property
     def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
         process = _start(self.root, "cat-file", "--batch", stderr=subprocess.DEVNULL)
-        assert process.stdin and process.stdout
+        assert process.stdin
+        assert process.stdout
         atexit.register(_close, process)
         return process.stdin, process.stdout
 
@@ -220,9 +221,10 @@ class Git:
             yield from [_reply(replies) for _ in ids]
 
     def _stream(self, asked: bytes, number: int) -> Iterator[bytes | int | None]:
-        """From a process of its own, which unpacks the next blobs while the caller works on one."""
+        """Reads blobs through a process of its own, which unpacks ahead while the caller works."""
         with _start(self.root, "cat-file", "--batch", "--buffer", stderr=subprocess.DEVNULL) as process:
-            assert process.stdin and process.stdout
+            assert process.stdin
+            assert process.stdout
             _widen(process.stdout)
             threading.Thread(target=_feed, args=(process.stdin, asked), daemon=True).start()
             for _ in range(number):

@@ -28,7 +28,7 @@ def down_to(folder: str) -> list[str]:
     return ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
 
 
-class Names:
+class PathResolver:
     """Turns paths on this machine into names and back."""
 
     def __init__(self, root: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from context_hooks.base.errors import InputError
 from context_hooks.snapshot import disk
 from context_hooks.snapshot.git import GONE, Git
-from context_hooks.snapshot.paths import Names, child, down_to, is_outside
+from context_hooks.snapshot.paths import PathResolver, child, down_to, is_outside
 from context_hooks.snapshot.view import DISK, EDITED, Mode, Snapshot
 
 
@@ -23,7 +23,7 @@ def take(worktree: bool, revision: str | None, inherited: Collection[str]) -> Sn
     """The snapshot that a run reads. Outside git, its root is the highest parent with an `inherited` file."""
     here = os.getcwd()
     git = Git.find(here)
-    names = Names(git.root if git else _project_around(here, inherited))
+    names = PathResolver(git.root if git else _project_around(here, inherited))
     if revision is not None:
         return at_commit(names, git, revision)
     if git is None:
@@ -36,7 +36,7 @@ def take(worktree: bool, revision: str | None, inherited: Collection[str]) -> Sn
     return Snapshot(names, git, git.index, Mode.INDEX)
 
 
-def at_commit(names: Names, git: Git | None, revision: str) -> Snapshot:
+def at_commit(names: PathResolver, git: Git | None, revision: str) -> Snapshot:
     if git is None:
         raise InputError(f"{revision}: this folder is not in a git repository")
     commit = git.commit(revision)
@@ -46,7 +46,7 @@ def at_commit(names: Names, git: Git | None, revision: str) -> Snapshot:
 
 
 def earlier(now: Snapshot, revision: str | None) -> list[Snapshot]:
-    """That commit, or else HEAD and the index, since a blocked commit leaves its text there alone."""
+    """The versions to compare with: that commit, or else HEAD and the index."""
     if revision is not None or now.git is None:
         return [at_commit(now.names, now.git, revision or "HEAD")]
     head = [at_commit(now.names, now.git, "HEAD")] if now.git.commit("HEAD") else []

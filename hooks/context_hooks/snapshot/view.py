@@ -11,12 +11,12 @@ from functools import cached_property
 from unicodedata import normalize
 
 from context_hooks.base.errors import MAX_FILE_BYTES
-from context_hooks.base.sizes import show, show_limit
+from context_hooks.base.sizes import format_limit, format_size
 from context_hooks.base.text import Source, decode
 from context_hooks.snapshot import disk, globs
 from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
-from context_hooks.snapshot.paths import Names, child, down_to, is_outside, parent
+from context_hooks.snapshot.paths import PathResolver, child, down_to, is_outside, parent
 
 DISK = "disk"
 """The entry of a file that is read from disk as it is."""
@@ -38,10 +38,10 @@ class Mode(StrEnum):
 
 
 class Snapshot:
-    """Without `local`, only the entries exist: nothing ignored, and nothing outside the root."""
+    """The files of one version. Without `local`, nothing ignored or outside the root is visible."""
 
     def __init__(
-        self, names: Names, git: Git | None, entries: Entries, mode: Mode, commit: Commit | None = None
+        self, names: PathResolver, git: Git | None, entries: Entries, mode: Mode, commit: Commit | None = None
     ) -> None:
         self.names, self.git, self.entries, self.commit = names, git, entries, commit
         self.mode = mode
@@ -201,12 +201,12 @@ class Snapshot:
         return self._sources[real] if real else None
 
     def text(self, path: str) -> str:
-        """A best effort: empty for a file that is not there."""
+        """A file's text, which is empty when the file is missing or cannot be read."""
         source = self.read(path)
         return source.text if source else ""
 
     def read_all(self, files: Sequence[str]) -> Iterator[Source]:
-        """Many real files in one stream, none of them kept in memory."""
+        """Reads many real files in one stream, and keeps none of them in memory."""
         ids = [blob for blob in map(self.blob_id, files) if blob]
         blobs = self.git.blobs(ids) if self.git else iter(())
         for path in files:
@@ -229,7 +229,10 @@ class Snapshot:
             return Source(path, "", "its content is missing from git's object store")
         if isinstance(data, int):
             return Source(
-                path, "", f"is {show(data)}; files over {show_limit(MAX_FILE_BYTES)} are not read", data
+                path,
+                "",
+                f"is {format_size(data)}; files over {format_limit(MAX_FILE_BYTES)} are not read",
+                data,
             )
         if data.startswith(b"version ") and (pointer := re.match(_LFS_POINTER, data)):
             import hashlib

@@ -13,12 +13,12 @@ from context_hooks.tokens.vocabulary import ENCODINGS
 if TYPE_CHECKING:
     from tiktoken import Encoding
 
-__all__ = ["ENCODINGS", "Counter"]
+__all__ = ["ENCODINGS", "TokenCounter"]
 
 _LONGEST_PIECE = 4096
 
 
-class Counter:
+class TokenCounter:
     def __init__(self, encoding: str, configured: str, download: bool, cache: Cache) -> None:
         self._name, self._cache = encoding, cache
         self._data = vocabulary.find(encoding, configured) or (download and vocabulary.download(encoding))
@@ -31,7 +31,7 @@ class Counter:
     def count(self, text: str) -> int:
         if not self.exact:
             return estimate(text)
-        return int(self._cache.shelf("tokens", self._name).memo(digest(text), lambda: self._encode(text)))
+        return int(self._cache.file("tokens", self._name).memo(digest(text), lambda: self._encode(text)))
 
     def _encode(self, text: str) -> int:
         import re

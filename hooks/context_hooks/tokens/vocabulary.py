@@ -60,7 +60,7 @@ def find(encoding: str, configured: str) -> bytes | None:
 
 
 def download(encoding: str) -> bytes | None:
-    """One short attempt a day. The thread is there because a name look-up ignores time-outs."""
+    """Downloads a vocabulary, at most once a day. A thread does it, as a name look-up ignores time-outs."""
     marker = f"{_own_copy(encoding)}.tried"
     tried = os.path.exists(marker) and time.time() - os.path.getmtime(marker) < _RETRY_SECONDS
     if os.environ.get("CONTEXT_HOOKS_OFFLINE", "0") not in ("", "0") or tried or not cache.store(marker, b""):
@@ -87,7 +87,7 @@ def download(encoding: str) -> bytes | None:
 
 
 def load(encoding: str, data: bytes) -> Encoding:
-    """tiktoken takes a vocabulary only from its cache or the network, so it gets a cache that has one."""
+    """Builds tiktoken's encoding from these bytes, which it takes only from a cache folder."""
     import tempfile
 
     import tiktoken

@@ -4,24 +4,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from context_hooks.trackers.evidence import Proof
+from context_hooks.trackers.evidence import TrackerEvidence
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
 from context_hooks.trackers.records import Field, Record
 from context_hooks.trackers.statuses import Status
 
 
 class Cells:
-    """A guessed role counts only when no field has that role for certain."""
+    """A record's fields by role. A guessed role counts only when no field has that role for certain."""
 
-    def __init__(self, record: Record, proof: Proof) -> None:
-        self.record, self._words, self._date_labels = record, proof.words, proof.date_labels
+    def __init__(self, record: Record, evidence: TrackerEvidence) -> None:
+        self.record, self._words, self._date_labels = record, evidence.words, evidence.date_labels
         roles: dict[str, list[Field]] = defaultdict(list)
         for field in record.fields:
             if field.role.rstrip("?") not in DATE_ROLES:
                 roles[field.role].append(field)
-            elif not field.label or field.label in proof.date_labels:
+            elif not field.label or field.label in evidence.date_labels:
                 roles["date"].append(field)
-            elif not field.role.endswith("?") and proof.words.status.state(field.value) == Status.DECIDED:
+            elif not field.role.endswith("?") and evidence.words.status.state(field.value) == Status.DECIDED:
                 roles["result"].append(field)
         for role in ("status", "name", "deadline"):
             roles[role] = roles[role] or roles[f"{role}?"]
@@ -55,7 +55,7 @@ class Cells:
         return filled or [field for field in self._roles["date"] if field.value]
 
     def day_sent(self, roles: Sequence[str] = SENT_ROLES) -> str:
-        """A range is no day sent: it is the time in which anyone may enter."""
+        """The text that gives the day sent. A range is none: it is the time in which anyone may enter."""
         words = self._words
         texts = [text for text in self.texts(*roles) if not words.has_range(text)]
         texts += filter(words.is_day_sent, self.texts("status"))

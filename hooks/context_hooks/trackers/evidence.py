@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from context_hooks.languages.lexicon import normal
 from context_hooks.trackers.headers import DATE_ROLES
-from context_hooks.trackers.records import LONGEST_HEADING, Form, Group
+from context_hooks.trackers.records import LONGEST_HEADING, Form, RecordGroup
 from context_hooks.trackers.statuses import Status
-from context_hooks.trackers.words import Words
+from context_hooks.trackers.words import TrackerWords
 
 
-class Proof(NamedTuple):
+class TrackerEvidence(NamedTuple):
     path: str
-    words: Words
+    words: TrackerWords
     date_labels: frozenset[str]
     """The announcement columns whose cells really are dates."""
     nouns: int
@@ -27,25 +27,25 @@ class Proof(NamedTuple):
     """Whether an item's own name, such as Alder Prize, may stand in for a noun."""
     possible: bool
     """False for a legend, and for a table that its words show to be something else."""
-    unneeded: bool
+    trusted_by_config: bool
     """The config names the file and the group has an announcement date, so no other sign is needed."""
     configured: bool
 
-    def holds(self, firmly_sent: bool, has_day_sent: bool, name: str) -> bool:
+    def is_enough(self, firmly_sent: bool, has_day_sent: bool, name: str) -> bool:
         nouns = self.nouns or 2 * (self.by_name and "nouns" in self.words.topics.kinds(name))
-        if self.unneeded or (firmly_sent and (self.configured or nouns or self.telling_status)):
+        if self.trusted_by_config or (firmly_sent and (self.configured or nouns or self.telling_status)):
             return True
         telling = self.telling_date or self.complete
         return bool(nouns or telling) and nouns + has_day_sent + telling >= 2
 
     def is_tracker(self, states: Iterable[str]) -> bool:
         """A tracker with nothing waiting is still one."""
-        return self.unneeded or any(
+        return self.trusted_by_config or any(
             state != Status.DECIDED or self.nouns >= 2 or self.configured for state in states
         )
 
 
-def prove(group: Group, path: str, words: Words, configured: bool) -> Proof:
+def gather_evidence(group: RecordGroup, path: str, words: TrackerWords, configured: bool) -> TrackerEvidence:
     roles = {label: words.role(label) for label in group.labels}
     date_labels = frozenset(
         label
@@ -60,7 +60,7 @@ def prove(group: Group, path: str, words: Words, configured: bool) -> Proof:
     weak = {hit.text.removesuffix("s") for hit in in_labels + around if hit.kind == "weak_nouns"}
     nouns = 2 * ("nouns" in anywhere) + len(weak)
 
-    unneeded = configured and bool(date_labels)
+    trusted_by_config = configured and bool(date_labels)
     vetoed = ("vetoes" in labelled and "nouns" not in labelled) or (
         "vetoes" in anywhere and "nouns" not in anywhere
     )
@@ -76,7 +76,7 @@ def prove(group: Group, path: str, words: Words, configured: bool) -> Proof:
     foreign = (
         group.form == Form.TABLE and "" in roles.values() and {"name", "name?"}.isdisjoint(roles.values())
     )
-    return Proof(
+    return TrackerEvidence(
         path=path,
         words=words,
         date_labels=date_labels,
@@ -85,13 +85,13 @@ def prove(group: Group, path: str, words: Words, configured: bool) -> Proof:
         telling_status=bool(date_labels) and telling and (has_result or not foreign),
         complete=bool(date_labels) and has_result and (nouns > 0 or not foreign),
         by_name=group.form != Form.LIST or statuses > 1,
-        possible=unneeded or not (explains or (vetoed and not configured)),
-        unneeded=unneeded,
+        possible=trusted_by_config or not (explains or (vetoed and not configured)),
+        trusted_by_config=trusted_by_config,
         configured=configured and (group.form == Form.TABLE or statuses > 0),
     )
 
 
-def _holds_dates(group: Group, label: str, words: Words) -> bool:
+def _holds_dates(group: RecordGroup, label: str, words: TrackerWords) -> bool:
     """A Notification column may hold "email" or "on". One real date is enough, and so is none at all."""
     cells = {field.value for record in group.records for field in record.fields if field.label == label}
     if any(map(words.has_date, cells)):

@@ -20,7 +20,7 @@ class Headers:
         self._lexicon = Lexicon({"filler": [*words["filler"], *nouns]} | roles)
 
     def role(self, label: str) -> str:
-        """A role that ends in `?` is a guess from part of the label."""
+        """What a column with this label holds. A role that ends in `?` is a guess from part of the label."""
         if len(label) > _LONGEST_LABEL:
             return ""
         label = normal(label)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Section
-from context_hooks.trackers.records import Field, Form, Group, Record, group_of
+from context_hooks.trackers.records import Field, Form, Record, RecordGroup, group_of
 from context_hooks.trackers.statuses import Status
-from context_hooks.trackers.words import Words
+from context_hooks.trackers.words import TrackerWords
 
 _LONGEST_LINE = 600
 _LONGEST_CAPTION = 80
@@ -19,7 +19,7 @@ _LABELLED = r"([^:：]{1,60})(?:::?(?!//|\d\d\b)|:(?<!\d:)|：)\s*(.*)"
 _BREAKS = r"\s[-–—|/·→]+\s|[—;|、，；]|,(?!\s*\d{4})|[:：](?!\d\d)|(?=[(（])"
 
 
-class _Entry(NamedTuple):
+class _ListItem(NamedTuple):
     depth: int
     marker: str
     """The kind of bullet. A heading or a title line has none, and collects `Label: value` lines."""
@@ -30,9 +30,9 @@ class _Entry(NamedTuple):
     ticked: bool = False
 
 
-def groups(lines: Sequence[tuple[int, str]], section: Section, words: Words) -> Iterator[Group]:
+def groups(lines: Sequence[tuple[int, str]], section: Section, words: TrackerWords) -> Iterator[RecordGroup]:
     headings = (*section.above, section.title)
-    entries = [_Entry(-1, "", headings, section.first, section.title, [])]
+    entries = [_ListItem(-1, "", headings, section.first, section.title, [])]
     stack = entries[:]
     caption = ""
     for number, line in lines:
@@ -67,19 +67,19 @@ def groups(lines: Sequence[tuple[int, str]], section: Section, words: Words) -> 
                 caption = previous.name
             name, said = _item(text, number, words, ticked := found[3] in ("x", "X"), bool(found[3]))
             context = (*owner.context, owner.name if owner.marker else caption)[:12]
-            entries.append(_Entry(depth, marker, context, number, name, [*fields, *said], ticked))
+            entries.append(_ListItem(depth, marker, context, number, name, [*fields, *said], ticked))
             stack.append(entries[-1])
         elif owner.fields and not found[4].startswith(("**", "__")) and words.status.notes_result(text):
             owner.fields.append(Field("", "", text, number))
         elif not continues and len(text) <= _LONGEST_CAPTION:
             caption = text
             if found[4].startswith(("**", "__")):
-                entries.append(_Entry(-1, "", (*headings, text), number, text, fields))
+                entries.append(_ListItem(-1, "", (*headings, text), number, text, fields))
                 stack = entries[-1:]
     yield from _grouped(entries)
 
 
-def _grouped(entries: Sequence[_Entry]) -> Iterator[Group]:
+def _grouped(entries: Sequence[_ListItem]) -> Iterator[RecordGroup]:
     lists: dict[tuple[str, ...], list[Record]] = {}
     for entry in entries:
         span = entry.line, max([entry.line, *(field.line for field in entry.fields)])
@@ -92,7 +92,7 @@ def _grouped(entries: Sequence[_Entry]) -> Iterator[Group]:
         yield group_of(Form.LIST, context, records)
 
 
-def _fields(source: str, line: int, words: Words) -> tuple[list[Field], str]:
+def _fields(source: str, line: int, words: TrackerWords) -> tuple[list[Field], str]:
     """The labelled values on a line, and the plain text that is left."""
     pairs = re.findall(_DATAVIEW, source) if "::" in source else []
     text = inline.plain(re.sub(_DATAVIEW, "", source) if pairs else source)
@@ -115,19 +115,20 @@ def _fields(source: str, line: int, words: Words) -> tuple[list[Field], str]:
     return fields, text if not named and re.search(r"\w", text) else ""
 
 
-def _item(text: str, line: int, words: Words, ticked: bool, boxed: bool) -> tuple[str, list[Field]]:
+def _item(text: str, line: int, words: TrackerWords, ticked: bool, boxed: bool) -> tuple[str, list[Field]]:
     """The name and the fields of an item such as "Alder Prize — submitted 3/1, results Dec 1"."""
     name = re.split(_BREAKS, text, maxsplit=1)[0]
     fields = _said(text[len(name) :], line, words)
     if boxed and any(field.role == "date" for field in fields):
         is_sent = words.status.state(name, not ticked and is_cjk(name), ticked) == Status.SENT
-        fields += [Field("status", "", name, line)] * is_sent
+        if is_sent:
+            fields.append(Field("status", "", name, line))
     if fields:
         fields.append(Field("note", "", text[len(name) :], line))
     return name.strip(), fields
 
 
-def _said(text: str, line: int, words: Words) -> list[Field]:
+def _said(text: str, line: int, words: TrackerWords) -> list[Field]:
     fields = []
     parts = [part.strip(" ()（）") for part in re.split(_BREAKS, text)]
     for label, part in zip(["", *parts], parts, strict=False):

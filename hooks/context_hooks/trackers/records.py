@@ -36,7 +36,7 @@ class Record(NamedTuple):
     ticked: bool = False
 
 
-class Group(NamedTuple):
+class RecordGroup(NamedTuple):
     """Records that are judged together: a table, a list, or one note's fields."""
 
     form: Form
@@ -68,6 +68,6 @@ class Submission(NamedTuple):
     """A status that we do not know. Such an item gets no verdict."""
 
 
-def group_of(form: Form, context: tuple[str, ...], records: list[Record]) -> Group:
+def group_of(form: Form, context: tuple[str, ...], records: list[Record]) -> RecordGroup:
     labels = dict.fromkeys(field.label for record in records for field in record.fields if field.label)
-    return Group(form, records[0].span[0], context, list(labels), records)
+    return RecordGroup(form, records[0].span[0], context, list(labels), records)

@@ -1,24 +1,24 @@
-"""Where a record stands, from all that its cells and the headings above it say."""
+"""Works out whether a record is unsent, sent or decided, from its cells and the heading above."""
 
 import re
 from functools import cached_property
 
 from context_hooks.languages.lexicon import is_cjk, normal
 from context_hooks.trackers.cells import Cells
-from context_hooks.trackers.evidence import Proof
+from context_hooks.trackers.evidence import TrackerEvidence
 from context_hooks.trackers.headers import SENT_ROLES
-from context_hooks.trackers.records import Field, Group
+from context_hooks.trackers.records import Field, RecordGroup
 from context_hooks.trackers.statuses import Status
 
 ODD = "odd"
 """A status that we do not know, and that may be a result."""
 
 
-class Standing:
+class RowStateReader:
     """Judges the records of one group."""
 
-    def __init__(self, group: Group, proof: Proof) -> None:
-        self._group, self._proof, self._status = group, proof, proof.words.status
+    def __init__(self, group: RecordGroup, evidence: TrackerEvidence) -> None:
+        self._group, self._evidence, self._status = group, evidence, evidence.words.status
         headings = [heading for heading in reversed(group.context) if heading]
         self._heading = next(filter(None, (self._status.state(each, True) for each in headings)), "")
         self._is_closed = any(map(self._status.is_only_result, headings[:1]))
@@ -33,15 +33,17 @@ class Standing:
             return firm
         if self.odd_status(cells):
             return ODD
-        heading, proof = self._heading, self._proof
-        if heading == Status.SENT or (proof.unneeded and cells.fields("date") and cells.announcements):
+        heading, evidence = self._heading, self._evidence
+        if heading == Status.SENT or (
+            evidence.trusted_by_config and cells.fields("date") and cells.announcements
+        ):
             return (
                 Status.SENT
                 if Status.WAITING in said or heading not in (Status.UNSENT, Status.DECIDED)
                 else heading
             )
         # A catalogue has a Submission date too, but no place for a result.
-        sent_roles = SENT_ROLES if proof.complete or Status.ONGOING in said else ("sent",)
+        sent_roles = SENT_ROLES if evidence.complete or Status.ONGOING in said else ("sent",)
         if cells.day_sent(sent_roles) and (any(said) or heading != Status.DECIDED):
             return Status.WAITING
         if Status.WAITING in said or (heading == Status.WAITING and Status.ONGOING not in said):
@@ -67,10 +69,10 @@ class Standing:
         return [text for text in texts if not (cells.is_day_of_result(text) or self._status.is_unknown(text))]
 
     def _has_result(self, cells: Cells) -> bool:
-        """A name's brackets are a note too, but "Accepted Truths" is a name."""
+        """Whether any cell, note or heading gives the item's result. A name counts only in brackets."""
         status = self._status
         brackets = [name.partition("(")[2] for name in cells.texts("name")[:1]]
-        notes = [field.value for field in cells.fields("") if self._proof.words.is_note(field.label)]
+        notes = [field.value for field in cells.fields("") if self._evidence.words.is_note(field.label)]
         return (
             self._is_closed
             or not all(map(status.is_no_result, self._results(cells)))

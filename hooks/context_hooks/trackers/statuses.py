@@ -28,7 +28,7 @@ _ARROW = "→|->|=>|⇒"
 
 class Statuses:
     def __init__(self, words: Groups, neighbours: Groups, own: Mapping[str, Sequence[str]]) -> None:
-        """`neighbours` are the times, nouns and cues that may stand beside a status."""
+        """Takes the status phrases, the other phrases that may stand beside one, and the user's own."""
         self._negations = set(map(normal, words["not_before"]))
         self._hedges = tuple(words["not_after"])
         groups = {kind: phrases for kind, phrases in words.items() if kind not in ("not_after", "unknown")}
@@ -44,7 +44,7 @@ class Statuses:
         return [hit._replace(kind=hit.kind[4:]) if hit.kind.startswith("own ") else hit for hit in hits]
 
     def _kinds(self, text: str) -> list[str]:
-        """Those of its words, in which "" is a word that we do not know."""
+        """The group of each word in a text, with "" for a word that we do not know."""
         return [hit.kind for hit in self._hits(text) if hit.is_word or hit.kind in ("prize", "round")]
 
     # Statuses
@@ -114,7 +114,7 @@ class Statuses:
         return kinds.pop() if len(kinds) == 1 and kinds <= {"yes", "no", "empty"} else ""
 
     def is_no_result(self, text: str) -> bool:
-        """For a result cell. Words that we do not know are a result: a false alarm would block commits."""
+        """Whether a result cell holds none. An unknown word is a result, as a false alarm would block."""
         state = self.state(text)
         return state != Status.DECIDED if state else self.answer(text) == "empty" or self.is_unknown(text)
 

@@ -12,12 +12,12 @@ from context_hooks.languages.lexicon import is_cjk, normal
 from context_hooks.markdown.document import Document
 from context_hooks.trackers import tables
 from context_hooks.trackers.cells import Cells
-from context_hooks.trackers.evidence import Proof, prove
+from context_hooks.trackers.evidence import TrackerEvidence, gather_evidence
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
-from context_hooks.trackers.records import Form, Group, Submission
-from context_hooks.trackers.row_state import ODD, Standing
+from context_hooks.trackers.records import Form, RecordGroup, Submission
+from context_hooks.trackers.row_state import ODD, RowStateReader
 from context_hooks.trackers.statuses import Status
-from context_hooks.trackers.words import Words
+from context_hooks.trackers.words import TrackerWords
 
 
 class Found(NamedTuple):
@@ -25,18 +25,18 @@ class Found(NamedTuple):
     waiting: list[Submission]
 
 
-def find(path: str, text: str, words: Words, configured: bool) -> Found:
-    """In a configured file, a table with an announcement column needs no proof."""
-    if not configured and not words.signs.may_hold(text):
+def find(path: str, text: str, words: TrackerWords, configured: bool) -> Found:
+    """In a configured file, a table with an announcement column needs no evidence."""
+    if not configured and not words.prefilter.may_contain(text):
         return Found(0, [])
     trackers: list[bool] = []
     read: list[tuple[str, Submission]] = []
 
-    def take(groups: Iterable[Group]) -> None:
+    def take(groups: Iterable[RecordGroup]) -> None:
         for group in groups:
-            reader = _Reader(group, prove(group, path, words, configured))
+            reader = _Reader(group, gather_evidence(group, path, words, configured))
             states = list(reader.submissions())
-            trackers.append(reader.proof.is_tracker(state for state, _ in states))
+            trackers.append(reader.evidence.is_tracker(state for state, _ in states))
             read.extend(states)
 
     likely, rest = tables.groups(Document(text), words)
@@ -66,16 +66,16 @@ def _once(read: Sequence[tuple[str, Submission]]) -> list[Submission]:
 class _Reader:
     """Reads the records of one group."""
 
-    def __init__(self, group: Group, proof: Proof) -> None:
-        self.group, self.proof, self.words = group, proof, proof.words
+    def __init__(self, group: RecordGroup, evidence: TrackerEvidence) -> None:
+        self.group, self.evidence, self.words = group, evidence, evidence.words
 
     def submissions(self) -> Iterator[tuple[str, Submission]]:
         """The records that were sent or decided, each with which of the two."""
-        proof = self.proof
-        if not proof.possible:
+        evidence = self.evidence
+        if not evidence.possible:
             return
-        standing = Standing(self.group, proof)
-        rows = [(cells := Cells(record, proof), standing.of(cells)) for record in self.group.records]
+        states = RowStateReader(self.group, evidence)
+        rows = [(cells := Cells(record, evidence), states.of(cells)) for record in self.group.records]
         any_sent = any(state == Status.SENT for _, state in rows)
         for cells, state in rows:
             if state not in (Status.SENT, Status.WAITING, Status.DECIDED, ODD) or not (
@@ -84,10 +84,10 @@ class _Reader:
                 continue
             if state == Status.DECIDED:
                 yield Status.DECIDED, self._submission(name, cells)
-            elif state != ODD and proof.holds(any_sent, bool(cells.day_sent()), name):
+            elif state != ODD and evidence.is_enough(any_sent, bool(cells.day_sent()), name):
                 yield Status.SENT, self._submission(name, cells)
-            elif state == ODD and proof.complete and proof.nouns >= 2:
-                yield Status.SENT, self._submission(name, cells, standing.odd_status(cells))
+            elif state == ODD and evidence.complete and evidence.nouns >= 2:
+                yield Status.SENT, self._submission(name, cells, states.odd_status(cells))
 
     def _submission(self, name: str, cells: Cells, odd_status: str = "") -> Submission:
         group, record, dates = self.group, cells.record, cells.announcements
@@ -101,7 +101,7 @@ class _Reader:
             line=telling[0].line if group.form == Form.FIELDS else record.span[0],
             span=record.span,
             table=group.line,
-            lacks_column=group.form == Form.TABLE and not self.proof.date_labels and not dates,
+            lacks_column=group.form == Form.TABLE and not self.evidence.date_labels and not dates,
             dates=[field.value for field in dates],
             sent=cells.day_sent(),
             deadline=next(iter(cells.texts("deadline")), ""),
@@ -126,7 +126,7 @@ class _Reader:
             names = filterfalse(words.is_only_date, worded)
         name = cells.record.name if form == Form.LIST else next(iter(names), cells.record.name)
         if form == Form.FIELDS:
-            name = name or self.proof.path.rpartition("/")[2]
+            name = name or self.evidence.path.rpartition("/")[2]
         if form == Form.LIST and (words.status.is_alone(name) or words.is_only_date(name)):
             return ""
         if name.isdigit():

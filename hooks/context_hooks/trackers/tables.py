@@ -10,14 +10,14 @@ from context_hooks.markdown.document import Document
 from context_hooks.markdown.tables import Table
 from context_hooks.trackers import lists
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
-from context_hooks.trackers.records import LONGEST_HEADING, Field, Form, Group, Record, group_of
-from context_hooks.trackers.words import Words
+from context_hooks.trackers.records import LONGEST_HEADING, Field, Form, Record, RecordGroup, group_of
+from context_hooks.trackers.words import TrackerWords
 
 _TELLING_ROLES = {"status", "result", *DATE_ROLES, *SENT_ROLES}
 _LONGEST_CAPTION = 80
 
 
-def groups(document: Document, words: Words) -> tuple[list[Group], Iterator[Group]]:
+def groups(document: Document, words: TrackerWords) -> tuple[list[RecordGroup], Iterator[RecordGroup]]:
     """Those in which something may be waiting, and lazily the rest, which can hold results only."""
     notes = list(_front_matter(document, words))
     is_item = any(field.role in _TELLING_ROLES for note in notes for field in note.records[0].fields)
@@ -33,7 +33,7 @@ def groups(document: Document, words: Words) -> tuple[list[Group], Iterator[Grou
         own = [(n, lines[n - 1]) for block in section.blocks for n in range(block.first, block.last + 1)]
         headings = (title[:LONGEST_HEADING] for title in (*section.above, section.title))
         text = "\n".join([*headings, *(line for _, line in own)])
-        if is_item or words.signs.may_hold(text):
+        if is_item or words.prefilter.may_contain(text):
             body += lists.groups(own, section, words)
         else:
             unlikely.append(lists.groups(own, section, words))
@@ -42,7 +42,7 @@ def groups(document: Document, words: Words) -> tuple[list[Group], Iterator[Grou
     return [*notes, *body], chain.from_iterable(unlikely)
 
 
-def _lone_results(body: list[Group]) -> Iterator[Field]:
+def _lone_results(body: list[RecordGroup]) -> Iterator[Field]:
     """A note that is one item may have its result in its text."""
     for fields in (group.records[0].fields for group in body if group.form == Form.FIELDS):
         if _TELLING_ROLES.intersection(field.role for field in fields) == {"result"}:
@@ -61,7 +61,7 @@ def _context(document: Document, lines: list[str], table: Table) -> tuple[str, .
     return (*section.above, section.title, inline.plain(caption) if is_caption else "")
 
 
-def _front_matter(document: Document, words: Words) -> Iterator[Group]:
+def _front_matter(document: Document, words: TrackerWords) -> Iterator[RecordGroup]:
     """Read by line, so that a note with broken YAML elsewhere is still watched."""
     fields: list[Field] = []
     for number, line in enumerate(document.lines[1 : max(document.front - 1, 0)], 2):
@@ -82,7 +82,7 @@ def _front_matter(document: Document, words: Words) -> Iterator[Group]:
         yield group_of(Form.FIELDS, (*kinds, title), [Record((1, len(document.lines)), fields, title)])
 
 
-def _key_values(table: Table, context: tuple[str, ...], words: Words) -> Group | None:
+def _key_values(table: Table, context: tuple[str, ...], words: TrackerWords) -> RecordGroup | None:
     """One item, written down the table."""
     header = [words.role(inline.plain(cell)) for cell in table.header.cells]
     if not 2 <= len(header) <= 3 or _TELLING_ROLES.intersection(header[1:]):
@@ -99,7 +99,7 @@ def _key_values(table: Table, context: tuple[str, ...], words: Words) -> Group |
     return group_of(Form.FIELDS, context, [Record((table.header.line, fields[-1].line), own, context[-2])])
 
 
-def _rows(table: Table, context: tuple[str, ...], words: Words) -> Group:
+def _rows(table: Table, context: tuple[str, ...], words: TrackerWords) -> RecordGroup:
     labels = [inline.plain(cell) for cell in table.header.cells]
     roles = [words.role(label) for label in labels]
     records = []
@@ -116,10 +116,10 @@ def _rows(table: Table, context: tuple[str, ...], words: Words) -> Group:
             record.fields[1:] = (
                 part for each in record.fields[1:] for part in _refined(each, has_status, words)
             )
-    return Group(Form.TABLE, table.header.line, context, labels, records)
+    return RecordGroup(Form.TABLE, table.header.line, context, labels, records)
 
 
-def _refined(field: Field, has_status: bool, words: Words) -> list[Field]:
+def _refined(field: Field, has_status: bool, words: TrackerWords) -> list[Field]:
     """A cell that says more than its header: a status under "My entry", or both of "Deadline / Results"."""
     if not has_status and field.role in ("", "name", "name?") and words.status.is_plain(field.value):
         return [field._replace(role="status")]

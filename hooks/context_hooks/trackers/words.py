@@ -1,4 +1,4 @@
-"""The vocabulary of trackers, ready to read with, and the dates in a cell."""
+"""The phrases of trackers, ready to read with, and the dates in a cell."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,26 +7,26 @@ from itertools import pairwise
 
 from context_hooks.base.text import fold_case
 from context_hooks.dates.grammar import Grammar, Mention
-from context_hooks.languages import Vocabulary
-from context_hooks.languages.lexicon import Lexicon, Sieve, is_cjk, normal
+from context_hooks.languages import Phrasebook
+from context_hooks.languages.lexicon import Lexicon, WordPrefilter, is_cjk, normal
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES, Headers
 from context_hooks.trackers.records import LONGEST_CELL, PARTS
 from context_hooks.trackers.statuses import Status, Statuses
 
 
-class Words:
+class TrackerWords:
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        phrasebook: Phrasebook,
         grammar: Grammar,
         columns: Mapping[str, Sequence[str]],
         statuses: Mapping[str, Sequence[str]],
     ) -> None:
-        """`columns` and `statuses` are the user's own, and win over the vocabulary."""
-        headers, status, trackers = vocabulary["columns"], vocabulary["status"], vocabulary["trackers"]
+        """Takes the user's own `columns` and `statuses`, which win over the built-in phrases."""
+        headers, status, trackers = phrasebook["columns"], phrasebook["status"], phrasebook["trackers"]
         cues = [*headers["result"], *headers["date"], *headers["common_date"], *columns.get("date", ())]
         nouns = [*trackers["nouns"], *trackers["weak_nouns"]]
-        dates = vocabulary["dates"]
+        dates = phrasebook["dates"]
         times = [word for kind in dates if kind.startswith(("month", "week", "day")) for word in dates[kind]]
         signs = [
             *(status[state] for state in (Status.SENT, Status.WAITING, "common_sent", "bare", "send")),
@@ -38,12 +38,12 @@ class Words:
         self.role = cache(Headers(headers, nouns, columns).role)
         self.status = Statuses(status, {"time": times, "noun": nouns, "cue": cues}, statuses)
         self.topics = Lexicon(trackers | {"placeholders": []})
-        self.signs = Sieve(phrase for phrases in signs for phrase in phrases)
+        self.prefilter = WordPrefilter(phrase for phrases in signs for phrase in phrases)
         """Every tracker that detection can find holds one of these."""
         self._notes = set(map(normal, headers["note"]))
         self._placeholders = set(trackers["placeholders"])
         self._cues = Lexicon({"filler": [*status["filler"], *headers["when"]], "cue": cues})
-        self._may_announce = Sieve(cues)
+        self._may_announce = WordPrefilter(cues)
         self._mentions = cache(self._find_dates)
 
     def is_placeholder(self, name: str) -> bool:
@@ -75,7 +75,7 @@ class Words:
     def announced(self, text: str) -> str:
         """The date in a phrase such as "results by Dec 1" or "11월 중 발표"."""
         text, state = fold_case(text[:LONGEST_CELL]), self.status.state
-        if not self._may_announce.may_hold(text) or not self.has_date(text):
+        if not self._may_announce.may_contain(text) or not self.has_date(text):
             return ""
         parts = [part for part in re.split(PARTS, text) if part.strip()]
         for part, following in pairwise([*parts, ""]):

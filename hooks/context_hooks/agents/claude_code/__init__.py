@@ -4,7 +4,7 @@ from typing import Any
 
 from context_hooks.agents.claude_code import listing, memory
 from context_hooks.agents.claude_code.instructions import Instructions
-from context_hooks.agents.loader import Loader, Signs, dig, strings
+from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.snapshot.paths import child, down_to
 
@@ -21,9 +21,9 @@ _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _MANAGED = "/etc/claude-code/CLAUDE.md"
 
 
-def starts(signs: Signs) -> list[str]:
-    here = signs.at_root(".claude") or memory.default_index(Loader(signs.snapshot, "", CAPS))
-    return sorted({*signs.folders(*_OWN_FILES), *([""] if here else [])})
+def starts(finder: AgentFileFinder) -> list[str]:
+    here = finder.at_root(".claude") or memory.default_index(Loader(finder.snapshot, "", CAPS))
+    return sorted({*finder.folders(*_OWN_FILES), *([""] if here else [])})
 
 
 def load(loader: Loader) -> None:
@@ -50,12 +50,12 @@ def load(loader: Loader) -> None:
     for path in (child(folder, name) for folder in folders for name in ("AGENTS.md", ".claude/AGENTS.md")):
         if not has_own or mode == "claude-md-and-agents-md":
             files.load(path, "start")
-        loader.idle(path, "a CLAUDE.md turns it off; put @AGENTS.md in CLAUDE.md to load it")
+        loader.mark_not_loaded(path, "a CLAUDE.md turns it off; put @AGENTS.md in CLAUDE.md to load it")
 
     merged: dict[str, Any] = layers[0] | layers[1] | layers[2]
     memory.load(loader, merged)
     for name in ("MEMORY.md", "memory/MEMORY.md", ".claude/MEMORY.md", ".claude/memory/MEMORY.md"):
-        loader.idle(name, "nothing imports it, and autoMemoryDirectory does not point at it")
+        loader.mark_not_loaded(name, "nothing imports it, and autoMemoryDirectory does not point at it")
     listing.load(loader, [*(child(folder, ".claude") for folder in reversed(down_to(loader.start))), home])
 
 

@@ -8,7 +8,7 @@ from context_hooks.agents.boot_set import Cut
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, strings
 from context_hooks.base.findings import Finding
-from context_hooks.base.sizes import Gauge, show_limit
+from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import Source, split_lines, utf8_size
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.markdown import front_matter
@@ -26,7 +26,10 @@ class Instructions:
         self._excludes = list(map(globs.matcher, excludes))
 
     def load(self, path: str, via: str, trusted: bool = False) -> bool:
-        """Whether it added anything. Only a `trusted` file imports from outside the starting folder."""
+        """Loads a file with its imports, and says whether that added anything.
+
+        Only a `trusted` file may import from outside the starting folder.
+        """
         before = len(self._loader.files)
         if source := self._open(path):
             self._add(source, via, "")
@@ -38,9 +41,9 @@ class Instructions:
         for path in self._snapshot.walk(folder):
             real = self._snapshot.file(path) or path
             if not path.endswith(".md"):
-                loader.idle(path, "only rule files that end in .md load")
+                loader.mark_not_loaded(path, "only rule files that end in .md load")
             elif is_outside(real) and not is_outside(folder):
-                loader.idle(path, "a rule that links out of the repository does not load")
+                loader.mark_not_loaded(path, "a rule that links out of the repository does not load")
             elif not _is_lazy(self._snapshot.text(real)):
                 if self.load(path, "rules", trusted):
                     loader.findings += _loads_by_mistake(real, self._snapshot.text(real))
@@ -61,14 +64,14 @@ class Instructions:
         if real and self._excludes:
             absolute = {self._snapshot.names.absolute(name).replace("\\", "/") for name in (path, real)}
             if any(matches(name) for matches in self._excludes for name in absolute):
-                self._loader.idle(real, "claudeMdExcludes names it")
+                self._loader.mark_not_loaded(real, "claudeMdExcludes names it")
                 return None
-        return self._loader.fresh(path)
+        return self._loader.read_once(path)
 
     def _add(self, source: Source, via: str, importer: str) -> None:
         size = Gauge(source.unread or utf8_size(source.text), self._loader.caps["file_bytes"], "bytes")
         if size.over:
-            rule = f"Claude Code skips a file of over {show_limit(size.limit)}, and tells nobody"
+            rule = f"Claude Code skips a file of over {format_limit(size.limit)}, and tells nobody"
             cut = Cut(rule, (size,), ((1, max(len(split_lines(source.text)), 1)),), dropped=True)
             self._loader.add(source, via, None, importer, cut)
         else:
@@ -109,7 +112,7 @@ def _is_lazy(text: str) -> bool:
 
 
 def _loads_by_mistake(path: str, text: str) -> Iterator[Finding]:
-    """For a rule file that loads at start: the sign, if any, that it was meant not to."""
+    """The finding, if any, for a rule file that loads at start although it was meant not to."""
     example = 'begin the file with `---`, `paths: ["src/**"]`, `---`'
     head = text[:4000]
     key = re.search(rf"(?im)^({'|'.join(_OTHER_TOOLS_KEYS)})\s*:", head)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from context_hooks.agents.boot_set import Listed
+from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, strings
 from context_hooks.base.text import clip, utf16_size
@@ -12,7 +12,7 @@ _FIRST_LINE_CHARS = 100
 
 
 def load(loader: Loader, folders: Sequence[str]) -> None:
-    """`folders` are `.claude` folders. Of two entries with one name, the earlier folder's is listed."""
+    """Lists the entries of some `.claude` folders. Of two with one name, the earlier folder's wins."""
     snapshot, most = loader.snapshot, loader.caps["description_chars"]
     room = loader.caps["listing_chars"]
     names: set[str] = set()
@@ -25,13 +25,13 @@ def load(loader: Loader, folders: Sequence[str]) -> None:
         about = " - ".join(part.strip() for part in [*described, *strings(fields.get("when_to_use"))])
         text = f"- {name}: {about if len(about) <= most else about[: most - 1] + '…'}"
         room -= utf16_size(text)
-        loader.listed.append(Listed(name, path, text if room >= 0 else f"- {name}"))
-    subagents: dict[str, Listed] = {}
+        loader.listed.append(ListedEntry(name, path, text if room >= 0 else f"- {name}"))
+    subagents: dict[str, ListedEntry] = {}
     for path in (path for folder in folders for path in snapshot.walk(f"{folder}/agents", ".md")):
         fields = front_matter.values(snapshot.text(path))
         if fields.get("name") and fields.get("description"):
             name = str(fields["name"])
-            subagents.setdefault(name, Listed(name, path, f"- {name}: {fields['description']}"))
+            subagents.setdefault(name, ListedEntry(name, path, f"- {name}: {fields['description']}"))
     loader.listed += subagents.values()
 
 

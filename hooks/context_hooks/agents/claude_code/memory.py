@@ -16,6 +16,7 @@ SUBAGENT_FOLDERS = (".claude/agent-memory/", ".claude/agent-memory-local/")
 
 
 def cut(index: Stripped, caps: Mapping[str, int], lead: str = "Claude Code keeps") -> Cut:
+    """Where Claude Code cuts a memory index. `lead` opens the sentence that states the rule."""
     most_lines, most_units = caps["memory_lines"], caps["memory_chars"]
     text = index.text
     kept = "\n".join(text.split("\n", most_lines)[:most_lines])
@@ -31,7 +32,7 @@ def cut(index: Stripped, caps: Mapping[str, int], lead: str = "Claude Code keeps
 
 
 def default_index(loader: Loader) -> str | None:
-    """All worktrees of a repository share the folder that is named after the first."""
+    """The path of the project's auto-memory index, if it exists. A repository's worktrees share one."""
     snapshot = loader.snapshot
     projects = f"{loader.home('.claude', 'CLAUDE_CONFIG_DIR')}/projects"
     roots = [snapshot.names.root if snapshot.git else snapshot.names.absolute(loader.start)]
@@ -50,6 +51,6 @@ def load(loader: Loader, settings: Mapping[str, Any]) -> None:
     path = default_index(loader)
     if isinstance(folder, str) and (folder.startswith("~/") or os.path.isabs(folder)):
         path = loader.snapshot.names.join("", f"{folder}/MEMORY.md")
-    if path and (source := loader.fresh(path)):
+    if path and (source := loader.read_once(path)):
         index = syntax.strip(source.text)
         loader.add(source, VIA, index.text, cut=cut(index, loader.caps))

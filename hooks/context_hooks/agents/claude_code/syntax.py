@@ -48,7 +48,7 @@ def trim(text: str, lines: Sequence[int] | None = None) -> Stripped:
 
 @lru_cache(maxsize=256)
 def strip(text: str) -> Stripped:
-    """Without front matter and top-level block comments, trimmed."""
+    """The text that Claude Code sends: trimmed, without front matter and top-level block comments."""
     body, dropped = _body(text)
     numbers = range(dropped + 1, text.count("\n") + 2)
     if "<!--" not in body:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from context_hooks.base.sizes import show
+from context_hooks.base.sizes import format_size
 from context_hooks.checks import boot_budget, memory_size, rule_list_detector
 from context_hooks.cli import options
 from context_hooks.edits import write
@@ -33,7 +33,7 @@ def command(**given: Any) -> None:
         write.apply(names, [edit._replace(after=text)])
     opening = f"{baseline.FILE_NAME} holds these ceilings. Commit it; each is a warning until it grows."
     lines = [
-        f"  {rule}: {subject} at {show(value, unit)}"
+        f"  {rule}: {subject} at {format_size(value, unit)}"
         for (rule, subject, unit), value in sorted(ceilings.items())
     ]
     console.print_lines([opening, *(lines or ["  none"])])

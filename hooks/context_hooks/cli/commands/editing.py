@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.sizes import show
-from context_hooks.base.text import count, split_lines, utf8_size
+from context_hooks.base.sizes import format_size
+from context_hooks.base.text import pluralize, split_lines, utf8_size
 from context_hooks.cli import options
 from context_hooks.edits import write
 from context_hooks.edits.write import Edit
@@ -63,7 +63,7 @@ def _diff(edit: Edit) -> Iterator[str]:
 
 def _sizes(edit: Edit) -> str:
     def size(text: str) -> str:
-        return f"{show(utf8_size(text))} ({count(len(split_lines(text)), 'line')})"
+        return f"{format_size(utf8_size(text))} ({pluralize(len(split_lines(text)), 'line')})"
 
     return f"{edit.path}: {'new' if edit.before is None else size(edit.before)} to {size(edit.after)}"
 

@@ -57,7 +57,7 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
 
     seen = build_report(project)
     lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]
-    lines += ["", *report.report(seen), "", "Next: pre-commit install"]
+    lines += ["", *report.overview(seen), "", "Next: pre-commit install"]
     if any(finding.figures for result in seen.results for finding in result.findings):
         lines.append(f"To commit now and shrink later: {project.shell.command('baseline')}")
     if auto_memory and not (project.config.local or (local_too and own.changes)):

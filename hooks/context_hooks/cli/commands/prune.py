@@ -7,7 +7,7 @@ import click
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import parse_size
-from context_hooks.base.text import count
+from context_hooks.base.text import pluralize
 from context_hooks.clauses.memory_sections import identity_sections
 from context_hooks.cli import options
 from context_hooks.cli.commands import editing
@@ -53,7 +53,7 @@ def command(
     named = [sections.pick(source.path, Document(source.after), heading, line) for heading in headings]
     plan = prune.plan(project, source, archive, parse_size(target) if target else None, named, everything)
     drafts = {edit.path: edit.after for edit in plan.edits}
-    after = project.seeing(project.snapshot.drafted(drafts))
+    after = project.with_snapshot(project.snapshot.drafted(drafts))
     remarks = list(_what_is_left(after, source.path, plan))
     if not plan.edits:
         fits = "" if plan.excess else "; it is within its limits"
@@ -62,9 +62,9 @@ def command(
     if any(file.path == archive.path for boot in after.detected_sets for file in boot.files):
         remarks.append(f"warning: {archive.path} loads at start where it lies; move it out of that folder")
     moved = (
-        count(len(named), "section")
+        pluralize(len(named), "section")
         if named
-        else count(len(plan.entries), "finished entry", "finished entries")
+        else pluralize(len(plan.entries), "finished entry", "finished entries")
     )
     editing.conclude(project, plan.edits, [f"Archived word for word: {moved}.", *remarks], for_real)
 
@@ -72,12 +72,11 @@ def command(
 def _what_is_left(project: Project, path: str, plan: prune.Prune) -> Iterator[str]:
     if not plan.excess:
         return
-    gaps = " and ".join(gauge.show(gauge.used - gauge.limit) for gauge in plan.excess)
+    gaps = " and ".join(gauge.format(gauge.used - gauge.limit) for gauge in plan.excess)
     yield f"Still {gaps} too much, and no finished entry is left."
-    parts = next_steps.parts(project, [path])
+    parts = next_steps.heaviest_sections(project, [path])
     stable = {
-        section.first
-        for section in identity_sections(Document(project.snapshot.text(path)), project.vocabulary)
+        section.first for section in identity_sections(Document(project.snapshot.text(path)), project.phrases)
     }
     for part in [part for part in parts if part.section.first in stable][:2]:
         command = next_steps.move_command(project, part, next_steps.home_for_identity(project, path))

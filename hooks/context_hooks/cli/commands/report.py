@@ -31,9 +31,9 @@ def command(staged: bool, on_disk: bool, page_path: str | None, style: str, **gi
         path = _write_page(project.snapshot, page_path, html.render(build_page(project, seen)))
         console.print_lines([f"report: wrote {path}"])
     elif style == "json":
-        console.print_json(json_format.report(seen))
+        console.print_json(json_format.overview(seen))
     else:
-        console.print_lines(report.report(seen))
+        console.print_lines(report.overview(seen))
 
 
 def _write_page(snapshot: Snapshot, path: str, html: str) -> str:

@@ -27,7 +27,7 @@ def command(files: tuple[str, ...], against: str | None, style: str, **given: An
     now, git = project.snapshot, project.snapshot.git
     versions, against = sources.earlier(now, against), against or "HEAD"
     assert git
-    seen = (*map(project.seeing, versions), project)
+    seen = (*map(project.with_snapshot, versions), project)
     rule_files = list(dict.fromkeys(path for each in seen for path in guarded_files.rule_files(each)))
     paths = [_named(versions, file, against) for file in files] or [
         path
