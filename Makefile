@@ -8,9 +8,12 @@ test: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	CONTEXT_HOOKS_OFFLINE=1 HOME="$(abspath $(VENV))" $(BIN)/context-hooks check --worktree
 	$(BIN)/pytest -q -n auto
+
+quick: install
+	$(BIN)/pytest -q -n auto -m "not slow"
 
 demo: install
 	@$(BIN)/python tests/demo.py

@@ -1,11 +1,11 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from context_hooks import languages
 from context_hooks.dates.grammar import Grammar
-from scratch import Repo
+from support.scratch import Repo
 
 settings.register_profile(
     "seeded",
@@ -13,6 +13,7 @@ settings.register_profile(
     database=None,
     deadline=None,
     max_examples=100,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking through real commands takes many minutes.
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -4,8 +4,8 @@ import subprocess
 import sys
 import tempfile
 
-import stories
-from scratch import Repo, pre_commit_config, publish
+from support import stories
+from support.scratch import Repo, pre_commit_config, publish
 
 
 def step(title):

@@ -15,8 +15,8 @@ from context_hooks.base.cache import Cache
 from context_hooks.base.findings import RULES
 from context_hooks.cli.main import main
 from context_hooks.config import keys
-from scratch import HOOKS
-from stories import ROOT, TODAY
+from support.scratch import HOOKS
+from support.stories import ROOT, TODAY
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 COMMANDS = {name: main.get_command(None, name) for name in main.list_commands(None)}
@@ -64,7 +64,8 @@ def test_a_hooks_page_has_its_rules_and_its_flags(repo, hook):
     rules = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning) \|", page(f"{hook}.md")))
     assert rules == {name: rule.severity for name, rule in RULES.items() if rule.hook == hook}
     own = re.findall(r"(?m)^  (--(?:max|min|soon)-\w+)", repo.run(hook, "--help").stdout)
-    assert own and re.findall(r"(?m)^\| `(--[\w-]+)`", page(f"{hook}.md")) == own
+    assert own
+    assert re.findall(r"(?m)^\| `(--[\w-]+)`", page(f"{hook}.md")) == own
 
 
 def test_every_command_and_flag_is_in_the_manual_and_no_other():

@@ -3,8 +3,8 @@
 import random
 import subprocess
 
-import stories
-from scratch import tracker
+from support import stories
+from support.scratch import tracker
 
 
 def vault(repo, scale):

@@ -12,9 +12,9 @@ import sys
 import tempfile
 import time
 
-import extremes
 from benchmarks import repositories
-from scratch import BIN, HOOKS, Repo
+from support import extremes
+from support.scratch import BIN, HOOKS, Repo
 
 FLOOR = [
     sys.executable,
@@ -121,7 +121,8 @@ def history(new):
         max(boot["bytes"] for boot in repo.data("boot-budget", "--rev", point["commit"])["boot"])
         for point in points
     ]
-    assert len(points) == 200 and sizes == [point["bytes"] for point in points]
+    assert len(points) == 200
+    assert sizes == [point["bytes"] for point in points]
     print("  all 200 points equal boot-budget --rev")
 
 

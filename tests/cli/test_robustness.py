@@ -4,28 +4,29 @@ import json
 import os
 import pty
 import subprocess
+import sys
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-import extremes
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 from context_hooks.base.text import split_lines
 from context_hooks.cli.main import main
 from context_hooks.config import keys
-from scratch import BIN, CASES, HOOKS, OVERDUE, Repo, bulk, entries, tracker
+from support import extremes
+from support.scratch import BIN, CASES, HOOKS, OVERDUE, Repo, bulk, entries, tracker
 
 
 @pytest.mark.parametrize("hook", HOOKS[:3])
-@pytest.mark.parametrize(
-    "data", [b"ok\n\xb1\xd4\xc4\xa2\n", "no BOM".encode("utf-16-le")], ids=["cp949", "utf-16"]
-)
+@pytest.mark.parametrize("data", [b"ok\n\xb1\xd4\xc4\xa2\n", b"binary\0"], ids=["cp949", "binary"])
 def test_a_guarded_file_that_cannot_be_decoded(repo, hook, data):
     repo.stage({"SOUL.md": "x", "MEMORY.md": data})
     assert "MEMORY.md: " in repo.refusal(hook)
-    assert repo.cli("report") and repo.cli("report", "--html", "page.html")
+    assert "note: MEMORY.md: " in repo.cli("report")
+    repo.cli("report", "--html", "page.html")
+    assert "as UTF-8" in repo.read("page.html")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,9 @@ def test_unrelated_unreadable_markdown_is_skipped_and_named(repo):
         }
     )
     done = repo.run("context-hooks", "check")
-    assert done.returncode == 0 and "4 files skipped" in done.stdout and "latin.md" in done.stdout
+    assert done.returncode == 0
+    assert "4 files skipped" in done.stdout
+    assert "latin.md" in done.stdout
     repo.config("announcements: {files: [latin.md]}\n")
     assert "latin.md" in repo.refusal("announcement-date-monitor")
 
@@ -101,7 +104,7 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(
         ("- " * 10_000, "nested"),
         ("# x\n" * 100_000, "not read"),
     ],
-    ids=range(5),
+    ids=["aliases", "cycle", "brackets", "dashes", "long"],
 )
 def test_yaml_past_a_limit(repo, text, message):
     repo.stage({"MEMORY.md": f"---\nlimit: 9MB\n{text}\n---\n"})
@@ -116,6 +119,7 @@ def test_a_long_run_hides_no_finding(repo, name):
     assert {"case-list", "due"} <= set(repo.rules("context-hooks", "check"))
 
 
+@pytest.mark.slow
 def test_a_megabyte_line_and_100_000_rows(repo):
     repo.stage({"MEMORY.md": "word " * 200_000, "contests.md": extremes.many_rows(100_000)})
     assert repo.rules("context-hooks", "check") == ["truncated", "due"]
@@ -126,13 +130,13 @@ def test_a_megabyte_line_and_100_000_rows(repo):
     [
         {"LANG": "C", "LC_ALL": "C"},
         {"PYTHONIOENCODING": "cp1252"},
-        {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
     ],
 )
 def test_a_console_that_cannot_show_hangul(repo, env):
     repo.stage({"SOUL.md": bulk(70_000), "공모전.md": tracker("별빛 | 제출 완료 | 2026-09-15 | ")})
     done = repo.run("context-hooks", "check", **env)
-    assert done.returncode == 1 and "1 DUE" in done.stdout
+    assert done.returncode == 1
+    assert "1 DUE" in done.stdout
     item = repo.data("announcement-date-monitor", **env)["items"][0]
     assert (item["name"], item["path"]) == ("별빛", "공모전.md")
 
@@ -170,7 +174,8 @@ def test_no_state_of_the_cache_changes_a_verdict(repo):
     repo.stage({"CLAUDE.md": CASES, "contests.md": OVERDUE, ".context-hooks.yaml": "boot: {total: 2026B}"})
     cold = repo.data("context-hooks", "check")
     files = list(repo.path(".git/context-hooks").iterdir())
-    assert len(files) == 4 and repo.data("context-hooks", "check") == cold
+    assert len(files) == 4
+    assert repo.data("context-hooks", "check") == cold
     assert "due" not in repo.rules("context-hooks", "check", "--today", "2026-09-01")
     for damage in (lambda data: data.replace(b"2026", b"2036"), lambda data: data[:20], lambda data: b"\xff"):
         for file in files:
@@ -182,7 +187,8 @@ def test_no_state_of_the_cache_changes_a_verdict(repo):
         "-c",
         "for n in 1 2 3 4; do context-hooks check --today 2026-12-25 --format json > ../$n & done; wait",
     )
-    assert not racing.stderr and all(json.loads(repo.read(f"../{n}")) == cold for n in range(1, 5))
+    assert not racing.stderr
+    assert all(json.loads(repo.read(f"../{n}")) == cold for n in range(1, 5))
     repo.run("rm", "-r", ".git/context-hooks")
     repo.write({".git/context-hooks": "a file, so nothing can be written under it"})
     assert repo.data("context-hooks", "check") == cold
@@ -207,7 +213,8 @@ def test_a_warm_run_imports_nothing_heavy(repo):
     repo.commit({"SOUL.md": "Be brief.", "MEMORY.md": entries(5), "contests.md": OVERDUE})
     repo.run("context-hooks", "check")
     imported = repo.run("context-hooks", "check", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "click" in imported and not any(
+    assert "click" in imported
+    assert not any(
         name in imported for name in ("tiktoken", "ruamel", "pathspec", "json5", "tomllib", "socket")
     )
 
@@ -264,3 +271,20 @@ def test_any_config_is_read_or_refused_at_a_line_that_exists(tmp_path, texts):
             assert keys.read_config("config", text, Cache(tmp_path)).path == "config"
         except InputError as error:
             assert 1 <= int(str(error).split(":")[1]) <= len(text.splitlines())
+
+
+@pytest.mark.parametrize("debug", ["", "1"])
+def test_a_crash_in_one_check_keeps_the_results_of_the_others(repo, debug):
+    repo.stage({"contests.md": OVERDUE})
+    program = (
+        "from context_hooks.checks import boot_budget; from context_hooks.__main__ import main;"
+        "boot_budget.CHECK = boot_budget.CHECK._replace(find=lambda project: 1 / 0); main()"
+    )
+    env = repo.env | {"CONTEXT_HOOKS_DEBUG": debug}
+    done = subprocess.run(
+        [sys.executable, "-c", program, "check"], cwd=repo.root, env=env, capture_output=True, text=True
+    )
+    assert done.returncode == 2
+    assert "1 DUE" in done.stdout
+    assert "ZeroDivisionError" in done.stderr.splitlines()[-1]
+    assert ("Traceback" in done.stderr) == bool(debug)

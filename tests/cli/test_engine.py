@@ -5,7 +5,7 @@ import json
 import pytest
 
 from context_hooks.base.sizes import parse_size
-from scratch import CASES, OVERDUE, bulk, entries, tracker
+from support.scratch import CASES, OVERDUE, bulk, entries, tracker
 
 MONITOR = "announcement-date-monitor"
 BASELINE = ".context-hooks-baseline.json"
@@ -55,7 +55,8 @@ def test_a_size(text, size):
 def test_a_broken_config_gives_its_line_and_cause(repo, config, message):
     repo.config(config)
     line = repo.refusal("memory-size")
-    assert line.startswith("memory-size: .context-hooks.yaml") and message in line
+    assert line.startswith("memory-size: .context-hooks.yaml")
+    assert message in line
 
 
 def test_another_config_file_with_a_bom_and_crlf(repo):

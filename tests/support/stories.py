@@ -5,7 +5,8 @@ import re
 from datetime import date, timedelta
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "tests/data"
 TODAY = "2026-12-25"
 
 TOPICS = [

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from context_hooks.base import yaml_nodes
-from scratch import HOOKS, OVERDUE, bulk, entries
+from support.scratch import HOOKS, OVERDUE, bulk, entries
 
 INIT = ("init", "--repo", "https://example.org/context-hooks", "--rev", "1234567")
 OTHER = (
@@ -23,7 +23,7 @@ OTHER = (
         f"# ours\nrepos:\n- {OTHER.format('')}\n# about ci\nci:\n  skip: []\n",
         f"\ufeffrepos:\n    - {OTHER.format('    ')}".replace("\n", "\r\n").rstrip(),
     ],
-    ids=range(6),
+    ids=["no-file", "comment-only", "empty-list", "null", "other-keys", "bom-and-crlf"],
 )
 def test_init_adds_the_hooks_and_keeps_every_comment(repo, before):
     repo.stage(
@@ -50,14 +50,14 @@ def test_init_adds_the_hooks_and_keeps_every_comment(repo, before):
 def test_init_pins_the_head_of_a_given_repository(repo):
     head = repo.commit()
     repo.cli("init", "--repo", ".")
-    assert head in repo.read(".pre-commit-config.yaml") and str(repo.root) in repo.read(
-        ".pre-commit-config.yaml"
-    )
+    assert head in repo.read(".pre-commit-config.yaml")
+    assert str(repo.root) in repo.read(".pre-commit-config.yaml")
 
 
 def test_init_offers_local_for_auto_memory(repo):
     repo.write({"$MEMORY/MEMORY.md": entries(3)})
-    assert "set `local: true`" in repo.cli(*INIT) and "\n# local: true" in repo.read(".context-hooks.yaml")
+    assert "set `local: true`" in repo.cli(*INIT)
+    assert "\n# local: true" in repo.read(".context-hooks.yaml")
 
 
 def test_init_keeps_claude_settings_and_writes_nothing_when_one_file_is_broken(repo):

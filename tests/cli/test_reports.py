@@ -2,12 +2,12 @@
 
 import json
 from html.parser import HTMLParser
-from pathlib import Path
 
 import jsonschema
 import pytest
 
-from scratch import CASES, HOOKS, OVERDUE, bulk, entries, tracker
+from support.scratch import CASES, HOOKS, OVERDUE, bulk, entries, tracker
+from support.stories import DATA
 
 NASTY = "<script>alert(1)</script> \x1b[31m ##[error] 100%0A 한글 中文"
 
@@ -28,7 +28,8 @@ def test_the_report_is_a_tree_from_this_folder_and_exits_0(repo):
         "   └─ docs/a",
         "      └─ docs/b",
     ]
-    assert "not loaded: AGENTS.md" in report and "--section Bulk" in report.partition("Best next cuts")[2]
+    assert "not loaded: AGENTS.md" in report
+    assert "--section Bulk" in report.partition("Best next cuts")[2]
     (boot,) = repo.data("context-hooks", "report", "--agent", "claude-code", cwd="api")["boot"]
     assert (boot["start"], [file["path"] for file in boot["files"]]) == (
         "api",
@@ -86,7 +87,8 @@ def test_history_equals_boot_budget_at_each_commit(repo):
     ]
     assert repo.data("context-hooks", "history", "--since", "2026-03-02")["points"] == points[2:]
     chart = repo.cli("history", "--max-total", "4KB")
-    assert "budget" in chart and "Add notes" in chart.partition("Added most:\n")[2].splitlines()[0]
+    assert "budget" in chart
+    assert "Add notes" in chart.partition("Added most:\n")[2].splitlines()[0]
 
 
 @pytest.mark.parametrize(("size", "above"), [(61_440, False), (61_441, True)])
@@ -123,14 +125,17 @@ def hostile(repo):
 )
 def test_users_text_stays_text_in_the_terminal(hostile, command):
     output = hostile.run("context-hooks", *command).stdout
-    assert output and "\x1b" not in output and "##[" not in output
+    assert output
+    assert "\x1b" not in output
+    assert "##[" not in output
     assert not any(line.lstrip().startswith("::") for line in output.splitlines())
 
 
 def test_annotations_are_one_escaped_line_a_finding(hostile):
     lines = hostile.run("context-hooks", "check", "--format", "github").stdout.splitlines()
     commands = [line for line in lines if line.lstrip().startswith("::")]
-    assert len(commands) == len(hostile.findings("context-hooks", "check")) and "\x1b" not in "".join(lines)
+    assert len(commands) == len(hostile.findings("context-hooks", "check"))
+    assert "\x1b" not in "".join(lines)
     assert commands[-1].startswith(
         "::error file=%3A%3Aerror a%2Cb%25\\n%3A%3Awarning .md,line=3,title=announcement-date-monitor%3A due::"
     )
@@ -142,9 +147,7 @@ def test_annotations_are_one_escaped_line_a_finding(hostile):
 )
 def test_sarif_fits_its_published_schema(hostile, command):
     log = json.loads(hostile.run(*command, "--format", "sarif").stdout)
-    jsonschema.validate(
-        log, json.loads((Path(__file__).parent / "cases/sarif-schema-2.1.0.json").read_bytes())
-    )
+    jsonschema.validate(log, json.loads((DATA / "sarif-schema-2.1.0.json").read_bytes()))
     assert [result["ruleId"] for result in log["runs"][0]["results"]] == hostile.rules(*command)
 
 
@@ -163,10 +166,13 @@ def test_the_page_is_self_contained_and_shows_text_as_text(hostile):
 
     Reader().feed(hostile.read("out/page.html"))
     text = "".join(texts)
-    assert "svg" in tags and not tags & {"script", "link", "img"} and not attributes & {"src", "href"}
+    assert "svg" in tags
+    assert not tags & {"script", "link", "img"}
+    assert not attributes & {"src", "href"}
     assert all(
         part in text
         for part in ("<script>alert(1)</script>", "한글 中文", "DUE", "3 dated cases", "never sees line 201")
     )
-    assert "\x1b" not in text and "url(" not in text
+    assert "\x1b" not in text
+    assert "url(" not in text
     assert "left alone" in hostile.refusal("context-hooks", "report", "--html", "CLAUDE.md")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scratch import CASES
+from support.scratch import CASES
 
 DETECTOR = "rule-list-detector"
 PRINCIPLES = (
@@ -40,16 +40,16 @@ def test_dated_rules_about_days_to_come_are_deadlines(repo):
 def test_in_a_file_of_principles_one_case_blocks(repo):
     repo.stage({"CLAUDE.md": f"---\nformat: principles\n---\n{PRINCIPLES}{NEW}"})
     (finding,) = repo.findings(DETECTOR)
-    assert finding["severity"] == "error" and "add this date to the principle at line 7" in finding["message"]
+    assert finding["severity"] == "error"
+    assert "add this date to the principle at line 7" in finding["message"]
 
 
 def test_a_new_case_names_the_closest_clause_on_its_own_commit_only(repo):
     repo.commit({"CLAUDE.md": PRINCIPLES})
     repo.stage({"CLAUDE.md": PRINCIPLES + NEW})
     (finding,) = repo.findings(DETECTOR)
-    assert (finding["rule"], finding["line"]) == ("new-case", 6) and "closest clause is line 4" in finding[
-        "message"
-    ]
+    assert (finding["rule"], finding["line"]) == ("new-case", 6)
+    assert "closest clause is line 4" in finding["message"]
     repo.commit()
     assert (repo.rules(DETECTOR), repo.rules(DETECTOR, "--rev", "HEAD")) == ([], ["new-case"])
     repo.stage({"CLAUDE.md": PRINCIPLES + NEW.replace("Never", "Do not")})
@@ -72,7 +72,8 @@ def test_a_new_case_names_the_closest_clause_on_its_own_commit_only(repo):
 def test_a_rule_restated_in_another_file(repo, one, other):
     repo.stage({"CLAUDE.md": f"- {one}\n- Be brief.\n", ".claude/rules/git.md": f"- Be brief.\n- {other}\n"})
     (finding,) = repo.findings(DETECTOR)
-    assert (finding["rule"], finding["line"]) == ("restated", 2) and "CLAUDE.md:1" in finding["message"]
+    assert (finding["rule"], finding["line"]) == ("restated", 2)
+    assert "CLAUDE.md:1" in finding["message"]
 
 
 def test_a_kept_term_may_move_but_not_vanish(repo):
@@ -94,9 +95,11 @@ def test_fold_ranks_an_undated_rule_first_and_changes_nothing(repo):
     ]
     repo.commit({"CLAUDE.md": "".join(f"- {rule}\n" for rule in rules)})
     group = repo.data("context-hooks", "fold")["groups"][0]
-    assert group["lines"] == [[1, 1], [3, 3], [5, 5]] and "stop" in group["shared"]
+    assert group["lines"] == [[1, 1], [3, 3], [5, 5]]
+    assert "stop" in group["shared"]
     assert group["bytes"] == sum(len(rule) + 3 for rule in rules[::2])
-    assert repo.cli("fold").startswith("1. CLAUDE.md: 3 clauses") and repo.git("status", "--porcelain") == ""
+    assert repo.cli("fold").startswith("1. CLAUDE.md: 3 clauses")
+    assert repo.git("status", "--porcelain") == ""
 
 
 BEFORE = (
@@ -155,7 +158,8 @@ def test_verify_reports_a_move_and_is_not_fooled_by_an_old_mention(repo):
     repo.write({"docs/incidents.md": CASES})
     assert "moved to docs/incidents.md: 2026-04-11" in repo.cli("verify", "CLAUDE.md")
     repo.commit()
-    assert "no rule file differs" in repo.cli("verify") and "moved to" in repo.cli("verify", "--against", old)
+    assert "no rule file differs" in repo.cli("verify")
+    assert "moved to" in repo.cli("verify", "--against", old)
     repo.path("CLAUDE.md").unlink()
     assert repo.run("context-hooks", "verify").returncode == 1
     assert "new.md: is not in HEAD" in repo.refusal("context-hooks", "verify", "new.md")

@@ -1,5 +1,4 @@
 from datetime import date
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,11 +7,10 @@ from hypothesis import strategies as st
 from context_hooks.dates import periods
 from context_hooks.dates.periods import Clues
 from context_hooks.markdown.inline import plain
+from support.stories import DATA
 
 TODAY = date(2026, 12, 25)
-LABELLED = [
-    line.split("\t") for line in (Path(__file__).parent / "cases/dates.tsv").read_text("utf-8").splitlines()
-]
+LABELLED = [line.split("\t") for line in (DATA / "dates.tsv").read_text("utf-8").splitlines()]
 
 
 def days(period):
@@ -114,7 +112,8 @@ def test_an_impossible_date(grammar, text):
 )
 def test_a_missing_year_is_settled_and_said(grammar, clues, text, expected):
     period = periods.read(grammar, text, clues)
-    assert days(period) == expected and f"year {expected[:4]} assumed" in period.assumed
+    assert days(period) == expected
+    assert f"year {expected[:4]} assumed" in period.assumed
 
 
 FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")

@@ -1,16 +1,17 @@
 import json
+import re
 import unicodedata
 from datetime import date
-from pathlib import Path
 
 import pytest
 
 from context_hooks.trackers import verdicts
 from context_hooks.trackers.submissions import find
 from context_hooks.trackers.words import TrackerWords
-from scratch import OVERDUE, tracker
+from support.scratch import OVERDUE, tracker
+from support.stories import DATA
 
-LABELLED = sorted((Path(__file__).parent / "cases/trackers").glob("*.md"))
+LABELLED = sorted((DATA / "trackers").glob("*.md"))
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +28,10 @@ def judge(vocabulary, grammar):
         return [(item.submission.line, item.verdict) for item in items]
 
     return run
+
+
+def first_words(value):
+    return "-".join(re.findall(r"[A-Za-z]+", str(value))[:8])
 
 
 def only(judged):
@@ -83,7 +88,7 @@ TABLE = tracker(*ROWS)
         TABLE.replace("Contest |", "**Contest** |").replace("Announcement", "📅 Announcement date (KST)"),
         "- Entries:\n\n" + "".join(f"  {line}\n" for line in TABLE.splitlines()),
     ],
-    ids=range(9),
+    ids=first_words,
 )
 def test_the_shape_of_a_table_hides_no_row(judge, text):
     assert only(judge(text)) == ["due", "blind", "soon"]
@@ -311,7 +316,7 @@ def test_decided_or_never_sent(judge, status, result):
         (f"{OVERDUE}\n## Again\n\n{OVERDUE}", ["due"]),
         (f"{OVERDUE}\n## Results\n\n{tracker('Alder Prize | Won | 2026-09-15 | ')}", []),
     ],
-    ids=range(29),
+    ids=first_words,
 )
 def test_a_form(judge, text, expected):
     assert only(judge(text)) == expected
@@ -353,7 +358,7 @@ def test_a_cross_or_a_tick(judge, header, marks, sent):
         "# Journal\n\n- Submitted the Alder Prize entry today, results on 2026-09-15\n- Applied sunscreen\n",
         "# Application\n\n## Pending\n\n- Fix the login page\n- Ship the export\n",
     ],
-    ids=range(14),
+    ids=first_words,
 )
 def test_a_look_alike(judge, text):
     assert judge(text) == []
@@ -395,7 +400,7 @@ ITEM = "Alder Prize — submitted, results 2026-09-15"
         tracker("Alder Prize | Submitted → Gold | 2026-09-15 | "),
         tracker("Alder Cup | Submitted | 2026-09-15 | #142", header="Contest | Status | Announcement | Rank"),
     ],
-    ids=range(7),
+    ids=first_words,
 )
 def test_a_result_counts_wherever_it_is_written(judge, text):
     assert judge(text) == []

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from scratch import HOOKS, OVERDUE, Repo, bulk
+from support.scratch import HOOKS, OVERDUE, Repo, bulk
 
 BIG, SMALL = bulk(70_000), "Be brief.\n"
 BY_HAND = {"PRE_COMMIT": "1"}
@@ -42,9 +42,10 @@ def test_untracked_files_stay_out_of_a_commit_and_a_run_by_hand_names_them(hooke
     hooked.stage({"other.txt": "two\n"})
     hooked.write({".claude/rules/big.md": BIG, "CLAUDE.md": SMALL * 2, "notes.md": "x"})
     notice = hooked.run("boot-budget").stderr
-    assert (
-        notice.count("\n") == 1 and "CLAUDE.md" in notice and "big.md" in notice and "notes.md" not in notice
-    )
+    assert notice.count("\n") == 1
+    assert "CLAUDE.md" in notice
+    assert "big.md" in notice
+    assert "notes.md" not in notice
     assert commits(hooked)
 
 

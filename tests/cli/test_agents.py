@@ -1,14 +1,14 @@
 """What each agent loads: the recordings of real clients, then detection and settings."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from context_hooks.agents.claude_code import syntax
-from scratch import Repo, bulk, entries
+from support.scratch import Repo, bulk, entries
+from support.stories import DATA
 
-RECORDINGS = sorted((Path(__file__).parent / "cases/loaders").glob("*.json"))
+RECORDINGS = sorted((DATA / "loaders").glob("*.json"))
 
 
 def expand(spec):
@@ -131,7 +131,8 @@ def test_openclaw_drops_a_symlink_and_mentions_its_digest(repo):
         {"SOUL.md": "s", "IDENTITY.md": "i", "profile.md": "p", "AGENTS.md": bulk(21_000), "TOOLS.md": "t"}
     )
     messages = {each["path"]: each["message"] for each in repo.findings("memory-size", "--agent", "openclaw")}
-    assert "digest" in messages["AGENTS.md"] and "symlink" in messages["USER.md"]
+    assert "digest" in messages["AGENTS.md"]
+    assert "symlink" in messages["USER.md"]
     assert "not loaded: TOOLS.md" in repo.cli("report")
 
 
@@ -174,7 +175,8 @@ def test_local_adds_auto_memory_and_ignored_files(repo):
         each for each in repo.findings("context-hooks", "check", "--local") if each["severity"] == "error"
     ]
     assert [each["rule"] for each in errors] == ["over-budget", "truncated"]
-    assert errors[1]["path"].startswith("~/.claude/projects/") and errors[1]["lines"] == [[201, 230]]
+    assert errors[1]["path"].startswith("~/.claude/projects/")
+    assert errors[1]["lines"] == [[201, 230]]
 
 
 @pytest.mark.parametrize("mode", [[], ["--worktree"]])
@@ -214,8 +216,6 @@ def test_loops_and_broken_settings_end_in_a_result(repo, mode):
         }
     )
     done = repo.run("context-hooks", "check", *mode)
-    assert (
-        done.returncode == 0
-        and ".claude/settings.json: not valid settings" in done.stdout
-        and "hunter2" not in done.stdout
-    )
+    assert done.returncode == 0
+    assert ".claude/settings.json: not valid settings" in done.stdout
+    assert "hunter2" not in done.stdout

@@ -8,10 +8,11 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-import stories
+from support import fork_server, stories
 
 BIN = sysconfig.get_path("scripts")
 HOOKS = ("boot-budget", "memory-size", "rule-list-detector", "announcement-date-monitor")
+_OUR_PROGRAMS = [os.path.join(BIN, name) for name in (*HOOKS, "context-hooks")]
 _INHERITED = ("PIP_", "UV_", "SSL_", "REQUESTS_", "CURL_", "HTTP", "NO_PROXY", "SYSTEMROOT", "TMPDIR")
 
 
@@ -92,17 +93,15 @@ class Repo:
         self.stage()
 
     def run(self, *command, cwd=".", stdin=None, **env):
-        done = subprocess.run(
-            [shutil.which(command[0], path=self.env["PATH"]), *map(str, command[1:])],
-            cwd=self.path(cwd),
-            env=self.env | env,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=600,
-        )
-        assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
+        """Runs any program. One of ours is forked, unless `env` may matter to Python's own start."""
+        argv = [shutil.which(command[0], path=self.env["PATH"]), *map(str, command[1:])]
+        if argv[0] in _OUR_PROGRAMS and not env:
+            done = fork_server.run(argv, self.path(cwd), self.env, stdin)
+        else:
+            options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 600}
+            done = subprocess.run(argv, cwd=self.path(cwd), env=self.env | env, input=stdin, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert "internal error" not in done.stderr, done.stderr
         return done
 
     def git(self, *arguments, **env):

@@ -1,6 +1,6 @@
 """Inputs that make a careless parser quadratic. The tests check their verdicts, the benchmark their time."""
 
-from scratch import tracker
+from support.scratch import tracker
 
 RUNS = {
     "letters": "a",

@@ -1,6 +1,6 @@
 import pytest
 
-from scratch import bulk
+from support.scratch import bulk
 
 LIMIT = 60 * 1024
 
@@ -55,7 +55,8 @@ def test_a_scenario_is_held_to_a_share_of_the_window(repo):
     )
     data = repo.data("boot-budget")
     (scenario,) = data["boot"][0]["scenarios"]
-    assert (scenario["limit"], scenario["unit"]) == (3000, "tokens") and 5000 < scenario["used"] < 7000
+    assert (scenario["limit"], scenario["unit"]) == (3000, "tokens")
+    assert 5000 < scenario["used"] < 7000
     assert [each["rule"] for each in data["findings"]] == ["over-budget", "tokens-estimated"]
     assert "scenario status" in data["findings"][0]["message"]
 
@@ -85,7 +86,8 @@ def test_a_dead_import_gives_its_reason(repo, line, reason):
         }
     )
     messages = [each["message"] for each in repo.findings("boot-budget")]
-    assert len(messages) == bool(reason) and all(reason in message for message in messages)
+    assert len(messages) == bool(reason)
+    assert all(reason in message for message in messages)
 
 
 def test_an_import_is_dead_where_no_agent_follows_imports(repo):
@@ -121,4 +123,5 @@ def test_only_links_to_missing_local_files_are_dead(repo):
 def test_a_rule_that_was_meant_to_be_lazy(repo, rule, cause):
     repo.stage({".claude/rules/rule.md": rule, "big.md": "x"})
     messages = [each["message"] for each in repo.findings("boot-budget")]
-    assert len(messages) == bool(cause) and all(cause in message for message in messages)
+    assert len(messages) == bool(cause)
+    assert all(cause in message for message in messages)

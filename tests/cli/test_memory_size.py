@@ -1,6 +1,6 @@
 import pytest
 
-from scratch import bulk, entries
+from support.scratch import bulk, entries
 
 
 def verdicts(repo, *flags, **options):
@@ -18,7 +18,7 @@ def test_the_line_cap(repo, lines, rules):
 @pytest.mark.parametrize(
     ("text", "rule"),
     [("가" * 25_000, "near-limit"), ("가" * 25_001, "truncated"), ("😀" * 12_501, "truncated")],
-    ids=range(3),
+    ids=["at-the-cap", "one-over", "emoji-count-twice"],
 )
 def test_the_size_cap_is_in_utf16_units(repo, text, rule):
     repo.stage({"MEMORY.md": text})
@@ -32,7 +32,8 @@ def test_the_lost_entries_are_quoted_in_any_encoding(repo, encoding):
     )
     repo.stage({"MEMORY.md": text.encode(encoding)})
     (finding,) = repo.findings("memory-size")
-    assert finding["lines"] == [[201, 201]] and "lost 201: - 가장 새로운 항목" in finding["message"]
+    assert finding["lines"] == [[201, 201]]
+    assert "lost 201: - 가장 새로운 항목" in finding["message"]
     assert "as Claude Code's memory index" in finding["message"]
 
 
@@ -77,19 +78,16 @@ def test_an_openclaw_workspace_has_its_own_caps(repo):
 def test_flags_set_the_limits_and_the_suggested_command_carries_them(repo, flags, rules):
     repo.stage({"MEMORY.md": entries(210)})
     found = repo.findings("memory-size", *flags)
-    assert [each["rule"] for each in found] == rules and all(
-        each["help"].endswith(" ".join(flags)) for each in found
-    )
+    assert [each["rule"] for each in found] == rules
+    assert all(each["help"].endswith(" ".join(flags)) for each in found)
 
 
 def test_a_declared_limit_replaces_the_default_and_config_beats_front_matter(repo):
     repo.stage({"MEMORY.md": f"---\nlimit: 500\ndescription: Work notes\nformat: letta\n---\n{entries(300)}"})
     (finding,) = repo.findings("memory-size")
-    assert (
-        finding["rule"] == "over-limit"
-        and "of 500 chars" in finding["message"]
-        and "Work notes" in finding["message"]
-    )
+    assert finding["rule"] == "over-limit"
+    assert "of 500 chars" in finding["message"]
+    assert "Work notes" in finding["message"]
     repo.config("files:\n  MEMORY.md: {limit: [400 lines, 10KB]}\n")
     assert verdicts(repo) == []
 

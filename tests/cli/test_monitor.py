@@ -1,6 +1,6 @@
 import pytest
 
-from scratch import OVERDUE, tracker
+from support.scratch import OVERDUE, tracker
 
 MONITOR = "announcement-date-monitor"
 
@@ -46,7 +46,8 @@ def test_a_table_with_no_announcement_column_is_named_once(repo):
     )
     (finding,) = repo.findings(MONITOR)
     assert (finding["line"], finding["lines"]) == (1, [[3, 3], [4, 4]])
-    assert "2 waiting rows" in finding["message"] and "column named Announcement" in finding["help"]
+    assert "2 waiting rows" in finding["message"]
+    assert "column named Announcement" in finding["help"]
     assert repo.run(MONITOR).stdout.endswith("0 DUE, 2 BLIND, 0 SOON\n")
 
 

@@ -15,7 +15,7 @@ from context_hooks.cli.main import main
 from context_hooks.edits import write
 from context_hooks.markdown.document import Document
 from context_hooks.snapshot.paths import PathResolver
-from scratch import Repo, bulk
+from support.scratch import Repo, bulk
 
 MEMORY = """\
 # Memory

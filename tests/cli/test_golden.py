@@ -5,8 +5,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from scratch import Repo
-from stories import ROOT, TODAY
+from support.scratch import Repo
+from support.stories import ROOT, TODAY
 
 RUNS = {
     "check.txt": ["check"],
