@@ -58,7 +58,7 @@ def test_unrelated_unreadable_markdown_is_skipped_and_named(repo):
     repo.stage(
         {
             "huge.md": b"x" * (MAX_FILE_BYTES + 1),
-            "binary.md": b"\0\1",
+            "binary.md": b"GIF89a\0\1",
             "latin.md": b"caf\xe9",
             "docs/MEMORY.md": b"\xe9",
         }
