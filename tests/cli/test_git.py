@@ -186,8 +186,7 @@ def test_a_subfolder_gives_the_same_verdict_and_a_command_that_runs_there(repo):
     repo.stage({"CLAUDE.md": f"## Bulk\n\n{BIG}", "deep/er/file.txt": ""})
     finding = repo.findings("boot-budget", cwd="deep/er")[0]
     assert finding["path"] == "CLAUDE.md"
-    repo.run("sh", "-c", f"{finding['help']} --write", cwd="deep/er")
-    assert BIG in repo.read("docs/bulk.md")
+    assert 'file: "CLAUDE.md"' in repo.run("sh", "-c", finding["help"], cwd="deep/er").stdout
 
 
 def test_outside_a_repository_the_disk_is_read(folder):

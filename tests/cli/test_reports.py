@@ -29,7 +29,7 @@ def test_the_report_is_a_tree_from_this_folder_and_exits_0(repo):
         "      └─ docs/b",
     ]
     assert "not loaded: AGENTS.md" in report
-    assert "--section Bulk" in report.partition("Best next cuts")[2]
+    assert "plan CLAUDE.md" in report.partition("Best next cuts")[2]
     (boot,) = repo.data("context-hooks", "report", "--agent", "claude-code", cwd="api")["boot"]
     assert (boot["start"], [file["path"] for file in boot["files"]]) == (
         "api",
@@ -50,7 +50,7 @@ def test_each_saving_has_evidence_and_its_bytes(repo):
         "## Old\n\nNobody has touched this.\n\n",
         "- Always run the whole test suite before you push.\n",
     )
-    link, done = "- See [the plan](gone.md).\n", "- 2026-11-01: Shipped the export.\n"
+    link, done = "- See [the plan](gone.md).\n", "- 2026-11-01 Done: the export.\n"
     repo.commit({"CLAUDE.md": old}, day="2026-01-01")
     repo.commit({"CLAUDE.md": f"{old}## New\n\n{rule}{link}{done}{rule}"})
     found = {
@@ -58,7 +58,6 @@ def test_each_saving_has_evidence_and_its_bytes(repo):
         for each in repo.data("context-hooks", "report")["savings"]
     }
     assert found == {
-        "untouched": ([[1, 4]], len(old)),
         "dead-link": ([[8, 8]], len(link)),
         "finished": ([[9, 9]], len(done)),
         "repeat": ([[10, 10]], len(rule)),

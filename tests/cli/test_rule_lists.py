@@ -129,12 +129,14 @@ def test_verify_names_what_vanished(repo, dropped, kind):
     repo.commit({"CLAUDE.md": BEFORE, ".context-hooks.yaml": "rules: {keep: [force-push]}\n"})
     repo.write({"CLAUDE.md": BEFORE.replace(dropped, "")})
     (file,) = repo.data("context-hooks", "verify")["files"]
-    assert [(fact["kind"], fact["text"]) for fact in file["vanished"]] == [(kind, dropped)]
+    assert [(fact["kind"], fact["text"]) for fact in file["vanished"] if fact["kind"] != "rule"] == [
+        (kind, dropped)
+    ]
 
 
 def test_verify_accepts_a_free_rewrite_that_keeps_the_facts(repo):
     repo.commit({"CLAUDE.md": BEFORE})
-    rewrite = "- Ship with make ship (`ops/deploy.sh`, [guide](docs/guide.md), <https://example.org/faq>). GitHub, Vercel: 30 min, $1200. (lineage: April 11, 2026)\n"
+    rewrite = "- Ship with make ship (`ops/deploy.sh`, [guide](docs/guide.md), <https://example.org/faq>). GitHub, Vercel: 30 min, $1200. No force-push, please. (lineage: April 11, 2026)\n"
     repo.write({"CLAUDE.md": rewrite})
     assert "8 of 8 terms and 1 of 1 dates kept" in repo.cli("verify")
 
@@ -163,3 +165,15 @@ def test_verify_reports_a_move_and_is_not_fooled_by_an_old_mention(repo):
     repo.path("CLAUDE.md").unlink()
     assert repo.run("context-hooks", "verify").returncode == 1
     assert "new.md: is not in HEAD" in repo.refusal("context-hooks", "verify", "new.md")
+
+
+def test_verify_misses_a_deleted_rule_and_no_label(repo):
+    story = "### 2026-03-04: wrote a file\n\n**The Problem**:\n- no asking\n\n**Root Causes**:\n- any write (create/change/delete) needs a yes\n"
+    repo.commit(
+        {"CLAUDE.md": f"- Never delete a customer's files.\n- Never send mail without approval.\n\n{story}"}
+    )
+    repo.write(
+        {"CLAUDE.md": "- Mail is sent only with approval.\n- Ask before any write. (lineage: 2026-03-04)\n"}
+    )
+    (file,) = repo.data("context-hooks", "verify")["files"]
+    assert file["vanished"] == [{"kind": "rule", "text": "Never delete a customer's files.", "line": 1}]

@@ -1,5 +1,7 @@
 """The two fixture stories, from the block to the mend."""
 
+import re
+
 import pytest
 
 
@@ -47,9 +49,11 @@ def test_the_fold_loop(repo):
     repo.commit()
     assert repo.run("rule-list-detector").returncode == 1
     brief = repo.cli("fold", "--brief")
-    assert all(
-        part in brief for part in ("2026-02-09", "2026-11-26", "`scripts/backup.sh`", "verify MEMORY.md")
-    )
+    plan = re.search(r"(?s)```yaml\n(.*?)```", brief)[1].replace('""', "Look before reporting.")
+    repo.cli("apply", "-", "--write", stdin=plan)
+    assert repo.run("rule-list-detector", "--worktree").returncode == 0
+    assert "8 of 8 dates kept" in repo.cli("verify")
+    repo.path("MEMORY_archive.md").unlink()
 
     repo.story("vault", "mended")
     assert repo.run("rule-list-detector").returncode == 0
@@ -75,8 +79,9 @@ def test_prune_and_one_move_mend_the_memory_file(repo):
         if "[ ]" in line or "in progress" in line or "keep" in line
     ]
 
-    for finding in (truncated, identity):
-        assert repo.run("sh", "-c", f"{finding['help']} --write").returncode == 0
+    prune = re.search("there is also: (.*) --all", repo.run("sh", "-c", truncated["help"]).stdout)[1]
+    for command in (prune, identity["help"]):
+        assert repo.run("sh", "-c", f"{command} --write").returncode == 0
     repo.stage()
     assert repo.rules("context-hooks", "check") == []
     assert len(pending) == 5

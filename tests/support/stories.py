@@ -118,7 +118,10 @@ def log(rng):
     for number in range(10**9):
         work = [f"{rng.choice(CHANGES)} in the {rng.choice(PARTS)}" for _ in range(4)]
         day = date(2026, 1, 7) + timedelta(2 * number)
-        yield f"- {day}: Merged {work[0]}, with {work[1]}. The review also covered {work[2]} and {work[3]}.\n"
+        yield (
+            f"- {day} Done: merged {work[0]}, with {work[1]}. The review also covered {work[2]} and"
+            f" {work[3]}.\n"
+        )
 
 
 def filled(text, seed):

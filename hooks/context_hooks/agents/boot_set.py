@@ -19,6 +19,8 @@ class Cut(NamedTuple):
     gauges: tuple[Gauge, ...]
     lost: tuple[Span, ...] = ()
     dropped: bool = False
+    goal_lines: int | None = None
+    """The most lines to aim for, where the agent itself asks for fewer than our warning level."""
 
     @property
     def loses_text(self) -> bool:
@@ -68,6 +70,10 @@ class BootSet(NamedTuple):
     not_loaded: Sequence[tuple[str, str]] = ()
     """Files that look loaded and are not, each with the reason."""
     notes: Sequence[str] = ()
+
+    @property
+    def paths(self) -> list[str]:
+        return [file.path for file in self.files]
 
     @property
     def listed_size(self) -> int:

@@ -32,6 +32,6 @@ class Profile(NamedTuple):
     caps: Mapping[str, int] = {}
     """The client's own limits, which `caps` in the config overrides."""
     identity_home: str = ""
-    """A file or folder that loads at start and does not share the memory file's cap."""
+    """A file that loads at start and does not share the memory file's cap. NAME stands for any name."""
     is_certain: Callable[[AgentFileFinder], bool] | None = None
     """For an agent that is detected by a file that others read too: whether anything else points to it."""

@@ -54,6 +54,7 @@ RULES = {
     "soon": Rule(_DATES, Severity.WARNING, "The announcement is a few days away."),
     "no-tracker": Rule(_DATES, Severity.ERROR, "A configured file holds no tracker.", True),
 }
+SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap", "truncated", "over-limit", "near-limit")
 
 
 class Figure(NamedTuple):

@@ -116,3 +116,7 @@ def nearest(word: str, known: Collection[str]) -> str:
 def bom_of(text: str) -> str:
     """The byte order mark that a text opens with, or ""."""
     return BOM if text.startswith(BOM) else ""
+
+
+def line_numbers(spans: Iterable[Span]) -> set[int]:
+    return {number for first, last in spans for number in range(first, last + 1)}

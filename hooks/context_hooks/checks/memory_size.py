@@ -15,6 +15,7 @@ from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files, next_steps
 from context_hooks.project.context import Project
 from context_hooks.project.guarded_files import FileLimit
+from context_hooks.snapshot.paths import is_outside
 
 
 def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
@@ -43,8 +44,7 @@ def find(project: Project) -> Iterator[Finding]:
             if memories.get(path) is False:
                 continue
             source.checked()
-        is_memory = path in memories
-        findings = list(_over(project, caps, is_memory)) or list(_near(project, caps, is_memory))
+        findings = list(_over(project, caps)) or list(_near(project, caps))
         about = project.declared(path).description
         yield from (finding.noting(f"the file holds: {about}") if about else finding for finding in findings)
         if findings and memories.get(path):
@@ -54,14 +54,16 @@ def find(project: Project) -> Iterator[Finding]:
     yield from read_only.violations(project)
 
 
-def _over(project: Project, caps: list[FileLimit], is_memory: bool) -> Iterator[Finding]:
+def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
     for path, cut, declared, certain in caps:
         over = [gauge for gauge in cut.gauges if gauge.over]
         if not (over if declared else cut.loses_text):
             continue
         measure = " and ".join(gauge.against() for gauge in over)
         figures = tuple(Figure(path, gauge.unit, gauge.used) for gauge in over)
-        finding = Finding("over-limit", path, 1, f"{measure}, its limit", _remedy(project, path, is_memory))
+        finding = Finding(
+            "over-limit", path, 1, f"{measure}, its limit", next_steps.plan_command(project, [path])
+        )
         if not declared:
             whole = cut.dropped or not cut.lost
             loss = f"the agent never sees {'this file' if whole else format_span(cut.lost[0])}"
@@ -76,20 +78,16 @@ def _over(project: Project, caps: list[FileLimit], is_memory: bool) -> Iterator[
         yield finding._replace(level=None if certain else Severity.WARNING, figures=figures)
 
 
-def _near(project: Project, caps: list[FileLimit], is_memory: bool) -> Iterator[Finding]:
+def _near(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
     near = [(gauge, cap) for cap in caps for gauge in cap.cut.gauges if gauge.reaches(project.config.warn_at)]
     if near := [(gauge, cap) for gauge, cap in near if gauge.used]:
         gauge, cap = max(near, key=lambda pair: pair[0].share)
         room = " or ".join(each.format(max(each.limit - each.used, 0)) for each in cap.cut.gauges)
         message = f"{gauge.against()}; {room} left before {'its limit' if cap.declared else 'the cut'}"
         details = (cap.cut.rule,) if cap.cut.rule else ()
-        yield Finding("near-limit", cap.path, 1, message, _remedy(project, cap.path, is_memory), details)
-
-
-def _remedy(project: Project, path: str, is_memory: bool) -> str:
-    if is_memory:
-        return project.shell.command("prune", project.shell.path(path))
-    return next_steps.advice_to_shrink(project, next_steps.heaviest_sections(project, [path]))
+        yield Finding(
+            "near-limit", cap.path, 1, message, next_steps.plan_command(project, [cap.path]), details
+        )
 
 
 def _identity(project: Project, path: str) -> Iterator[Finding]:
@@ -102,7 +100,13 @@ def _identity(project: Project, path: str) -> Iterator[Finding]:
         size = format_size(sum(part.size for part in parts))
         message = f"{titles} ({size}) will not decay, and should not share a cap with work notes"
         heaviest = max(parts, key=lambda part: part.size)
-        command = next_steps.move_command(project, heaviest, next_steps.home_for_identity(project, path))
+        # A private file's text is not for us to send into the repository.
+        home = "" if is_outside(path) else next_steps.home_for_identity(project, path)
+        command = (
+            next_steps.move_command(project, heaviest, home)
+            if home
+            else next_steps.plan_command(project, [path])
+        )
         spans = tuple((section.first, section.last) for section in sections)
         yield Finding("identity-in-memory", path, sections[0].first, message, command, lines=spans)
 

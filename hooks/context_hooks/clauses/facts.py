@@ -114,18 +114,23 @@ class Facts:
         rest = inline.without(folded, ((day.start, day.end) for day in days), " ")
         yield from (Fact("figure", figure, number) for figure in re.findall(_FIGURE, rest))
         words = set(re.findall(r"\w+", rest, re.ASCII))
+        label = re.match(r"\s*(?:\*\*[^*]{1,60}(?::\*\*|\*\*\s*(?::|$))|(?:[A-Z]\w* ){1,3}[A-Z]\w*:)", line)
+        label_end = label.end() if label else 0  # A label such as "Root Causes:" has capitals, and no names.
         for name in re.finditer(_NAME, line):
             lead = line[max(name.start() - 8, 0) : name.start()].rstrip(" *_\"'([“")
-            opens = is_heading or not lead or not (lead[-1].isalnum() or lead[-1] == ",")
+            opens = (
+                is_heading
+                or name.end() <= label_end
+                or not lead
+                or not (lead[-1].isalnum() or lead[-1] == ",")
+            )
             odd_case = not name[0].istitle() and not name[0].isupper()
             if name[0].lower() in words and name[0].lower() not in self._common and (odd_case or not opens):
                 yield Fact("name", name[0], number)
 
 
 def _is_path(text: str) -> bool:
-    """Not "and/or", "3/4" or "1.5"."""
+    """Whether some text with slashes or dots is a path, as "a/b/c", "3/4" and "1.5" are not."""
     has_ending = re.search(r"[^./]\.[A-Za-z][A-Za-z\d]{0,7}$", text)
-    rooted = (
-        re.match(r"[~.]*/[\w.]", text) or text.endswith("/") or text.count("/") > 1 or text.startswith(".")
-    )
+    rooted = re.match(r"[~.]*/[\w.]", text) or text.endswith("/") or text.startswith(".")
     return bool(re.search("[A-Za-z]", text) and (has_ending or (rooted and "/" in text)))

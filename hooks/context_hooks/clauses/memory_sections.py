@@ -1,4 +1,4 @@
-"""The entries of a memory file: which never decay, and which an agent loses."""
+"""Reads a memory file's sections: which ones never decay, and which lines an agent loses."""
 
 import re
 from bisect import bisect_left
@@ -38,7 +38,7 @@ def identity_sections(document: Document, phrasebook: Phrasebook) -> list[Sectio
     lexicon = Lexicon({kind: phrasebook["entries"][kind] for kind in ("identity", "past", "done", "pending")})
     found: list[Section] = []
     for section in document.sections[1:]:
-        inside = (found and section.first <= found[-1].last) or is_title(document, section)
+        inside = (found and section.first <= found[-1].last) or section is document.title
         if (
             not inside
             and lexicon.kinds(section.title) == {"identity"}
@@ -46,7 +46,3 @@ def identity_sections(document: Document, phrasebook: Phrasebook) -> list[Sectio
         ):
             found.append(section)
     return found
-
-
-def is_title(document: Document, section: Section) -> bool:
-    return section.level == 1 and section.last == len(document.lines) and section is document.sections[1]

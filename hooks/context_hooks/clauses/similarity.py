@@ -42,6 +42,18 @@ def words(text: str) -> list[str]:
     return re.findall(_WORD, fold_case(text))
 
 
+def _terms_with_spellings(text: str, stop_words: Collection[str]) -> Iterator[tuple[str, str]]:
+    for word in words(text):
+        for piece in () if word in stop_words else _pieces(word):
+            if len(piece) > 1 and piece not in stop_words:
+                yield piece, word if word.isascii() else piece
+
+
+def terms(text: str, stop_words: Collection[str]) -> list[str]:
+    """The stems and character pairs by which texts are compared."""
+    return [term for term, _ in _terms_with_spellings(text, stop_words)]
+
+
 class TfIdfIndex:
     """TF-IDF vectors of some texts, with an index from each term to the texts that it matters to."""
 
@@ -50,11 +62,11 @@ class TfIdfIndex:
         self._stop = set(stop_words)
         self.spelling: dict[str, str] = {}
         counts = [Counter(self._terms(body) + 2 * self._terms(title)) for title, body in texts]
-        spread = Counter(term for terms in counts for term in terms)
+        spread = Counter(term for count in counts for term in count)
         self.vectors: list[Vector] = []
         self._index: dict[str, list[tuple[int, float]]] = defaultdict(list)
-        for number, terms in enumerate(counts):
-            vector = {t: (1 + math.log(n)) * math.log((len(texts) + 1) / spread[t]) for t, n in terms.items()}
+        for number, count in enumerate(counts):
+            vector = {t: (1 + math.log(n)) * math.log((len(texts) + 1) / spread[t]) for t, n in count.items()}
             length = math.hypot(*vector.values()) or 1
             self.vectors.append(
                 {term: weight / length for term, weight in vector.items() if spread[term] > 1}
@@ -65,13 +77,10 @@ class TfIdfIndex:
             self._index[term] = sorted(posting, key=lambda entry: -entry[1])[:_LONGEST_POSTING]
 
     def _terms(self, text: str) -> list[str]:
-        terms = []
-        for word in words(text):
-            for piece in () if word in self._stop else _pieces(word):
-                if len(piece) > 1 and piece not in self._stop:
-                    terms.append(piece)
-                    self.spelling.setdefault(piece, word if word.isascii() else piece)
-        return terms
+        found = list(_terms_with_spellings(text, self._stop))
+        for term, spelling in found:
+            self.spelling.setdefault(term, spelling)
+        return [term for term, _ in found]
 
     def likeness(self, one: int, other: int) -> float:
         first, second = self.vectors[one], self.vectors[other]

@@ -56,6 +56,12 @@ def has_words(title: str) -> bool:
     return len(re.findall(r"[^\W\d]", re.sub(r"\(\w{1,9}\)|[年月日년월일]", "", title))) > 1
 
 
+def label_of(line: str) -> str:
+    """The bold words or the few words before a colon that open a line, in lower case."""
+    found = re.match(_LABEL, line[:80])
+    return (found[1] or found[2]).strip(" :：").lower() if found else ""
+
+
 def parts_of(blocks: Sequence[Block]) -> list[Block]:
     """The blocks, with each list as its items and each table as its rows."""
     return [
@@ -87,8 +93,7 @@ class _Splitter:
             for part in parts
             for n in range(part.first, (part.last if part.kind == "paragraph" else part.first) + 1)
         ]
-        found = (re.match(_LABEL, self._document.prose[line - 1][:80]) for line in lines)
-        return [(label[1] or label[2]).strip(" :：").lower() for label in found if label]
+        return [label for line in lines if (label := label_of(self._document.prose[line - 1]))]
 
     def clauses(self) -> Iterator[Clause]:
         taken = 0

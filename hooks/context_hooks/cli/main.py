@@ -6,7 +6,20 @@ import click
 
 from context_hooks.cli import runner
 
-_NAMES = ("check", "report", "history", "fold", "verify", "prune", "move", "baseline", "init", "agent-hook")
+_NAMES = (
+    "check",
+    "report",
+    "history",
+    "fold",
+    "plan",
+    "apply",
+    "verify",
+    "prune",
+    "move",
+    "baseline",
+    "init",
+    "agent-hook",
+)
 
 
 class _Commands(runner.Command, click.Group):

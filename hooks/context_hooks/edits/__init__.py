@@ -1,1 +1,1 @@
-"""Changes to users' files: plans that are pure, and `write`, the only code that carries one out."""
+"""Changes to users' files. All is worked out as values first, and only `write` touches the disk."""

@@ -1,8 +1,8 @@
 """Takes lines out of one text and adds them to another, keeping each file's BOM and line ends."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from context_hooks.base.text import BOM, Span, bom_of
+from context_hooks.base.text import BOM, bom_of
 from context_hooks.markdown.document import Document
 
 
@@ -11,10 +11,6 @@ def newline(text: str) -> str:
     if found:
         return "\r\n" if first.endswith("\r") else "\n"
     return "\r" if "\r" in text else "\n"
-
-
-def numbers(spans: Iterable[Span]) -> set[int]:
-    return {number for first, last in spans for number in range(first, last + 1)}
 
 
 def rewritten(

@@ -1,15 +1,21 @@
-"""Keeps links and imports working when the lines that hold them move to another file."""
+"""Keeps links, images, imports, footnotes and anchors working when lines move to another file."""
 
 import re
-from collections.abc import Collection
-from urllib.parse import quote
+from collections.abc import Collection, Sequence
+from urllib.parse import quote, unquote
 
 from context_hooks.agents.claude_code import syntax
-from context_hooks.markdown import inline, parser
+from context_hooks.base.errors import InputError
+from context_hooks.base.text import clip, line_numbers
+from context_hooks.edits.lines import trimmed
+from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 from context_hooks.markdown.inline import local_part
-from context_hooks.snapshot.paths import parent
+from context_hooks.markdown.parser import Link
+from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
 from context_hooks.snapshot.view import Snapshot
+
+_ATTRIBUTE = r"\s(?:src|href)=[\"']"
 
 
 def encoded(path: str) -> str:
@@ -18,86 +24,138 @@ def encoded(path: str) -> str:
 
 
 def link(path: str) -> str:
+    """A markdown link to a path."""
     label = re.sub(r"[\[\]\\]", r"\\\g<0>", path)
     return f"[{label}]({encoded(path)})"
 
 
-def definitions_for(document: Document, users: Collection[int]) -> list[int]:
-    """The lines outside `users` that define a reference link used in them."""
-    labels = {found.label.casefold() for found in document.links if found.line in users}
-    definitions = parser.definitions(document.body)
-    return [each.line for each in definitions if each.label.casefold() in labels and each.line not in users]
+def anchor_of(title: str) -> str:
+    """The fragment by which a link names a heading."""
+    return re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")
+
+
+def definitions_used(document: Document, users: Collection[int]) -> list[Link]:
+    """The footnotes and link definitions that some lines use, with those that they use in turn."""
+    own = line_numbers((each.line, each.last) for each in document.definitions)
+    by_label = {each.label.casefold(): each for each in reversed(document.definitions)}
+    pending = [number for number in users if number not in own] if by_label else []
+    used: list[Link] = []
+    for number in pending:
+        for label in re.findall(r"\[([^\[\]]+)\]", document.prose[number - 1]):
+            if definition := by_label.pop(label.casefold(), None):
+                used.append(definition)
+                pending += range(definition.line, definition.last + 1)
+    return used
+
+
+def missing_definitions(
+    document: Document, leaving: Collection[int], texts: Sequence[str], held: Document, path: str
+) -> list[str]:
+    """The lines of the definitions that the leaving text holds or uses, and that its destination lacks."""
+    wanted = {
+        *definitions_used(document, leaving),
+        *(each for each in document.definitions if each.line in leaving),
+    }
+    there = {each.label.casefold(): held.lines[each.line - 1 : each.last] for each in held.definitions}
+    missing: list[str] = []
+    for each in sorted(wanted, key=lambda each: each.line):
+        text = list(texts[each.line - 1 : each.last])
+        if each.label.casefold() not in there:
+            missing += [*text, ""] if each.label.startswith("^") else text
+        elif there[each.label.casefold()] != text:
+            raise InputError(
+                f"{path}: defines [{clip(each.label, 30)}] as something else; rename one of the two"
+            )
+    return trimmed(missing)
+
+
+def linked_anchors(snapshot: Snapshot, path: str, document: Document, leaving: Collection[int]) -> set[str]:
+    """The fragments of a file that its staying lines, or other markdown files, link to."""
+    own = (link.target for link in [*document.links, *document.definitions] if link.line not in leaving)
+    anchors = {target[1:] for target in own if target.startswith("#")}
+    needle = f"{path.rpartition('/')[2]}#"
+    others = [*snapshot.ending(*MARKDOWN), *(snapshot.walk(parent(path), ".md") if is_outside(path) else ())]
+    for source in snapshot.read_all(snapshot.real_files(others)):
+        for link in Document(source.text).links if needle in unquote(source.text) else ():
+            places = (
+                snapshot.names.join(folder, local_part(link.target).lstrip("/"))
+                for folder in (parent(source.path), "")
+            )
+            if path in map(snapshot.file, places):
+                anchors.add(link.target.partition("#")[2])
+    return {unquote(anchor).lower() for anchor in anchors}
 
 
 class Rebaser:
-    def __init__(
-        self, snapshot: Snapshot, document: Document, source: str, destination: str, moved: Collection[int]
-    ) -> None:
+    """Rewrites the links, images and imports in lines that go from one file to another."""
+
+    def __init__(self, snapshot: Snapshot, document: Document, source: str, destination: str) -> None:
         self._snapshot, self._document = snapshot, document
         self._source, self._destination = source, destination
-        self._anchors = {
-            re.sub(r"[^\w\- ]", "", section.title.lower()).replace(" ", "-"): section.first in moved
-            for section in reversed(document.sections[1:])
-        }
 
-    def changes(self, leaving: bool) -> dict[int, str]:
-        """The new text of the lines that change: as they stand in the destination, or else in the source."""
+    def rebased(self, leaving: Collection[int]) -> dict[int, str]:
+        """The new text of each line that changes. Raises InputError if a private path would be published."""
         document = self._document
+        wanted = {
+            *leaving,
+            *line_numbers((each.line, each.last) for each in definitions_used(document, leaving)),
+        }
+        moved = {anchor_of(section.title) for section in document.sections[1:] if section.first in leaving}
         lines: dict[int, str] = {}
 
-        def replace(number: int, pattern: str, new: dict[str, str]) -> None:
+        def replace(number: int, before: str, after: str, old: str, new: str) -> None:
             line = lines.get(number, document.lines[number - 1])
             code = list(inline.code_spans(line))
+            spellings = "|".join(map(re.escape, (old, re.sub(r"[()_]", r"\\\g<0>", old))))
+            # A NUL, which no file of ours holds, marks a target that must not be rewritten again.
+            lines[number] = re.sub(
+                f"({before})(?:{spellings})(?={after})",
+                lambda found: (
+                    found[0] if any(a < found.start() < b for a, b in code) else f"{found[1]}\0{new}"
+                ),
+                line,
+            )
 
-            def swap(found: re.Match[str]) -> str:
-                protected = any(start < found.start() < end for start, end in code)
-                return found[0] if protected else found[1] + new[found[2]]
-
-            names = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
-            lines[number] = re.sub(pattern.replace("TARGET", names), swap, line)
-
-        links: dict[int, dict[str, str]] = {}
-        for found in [*document.links, *parser.definitions(document.body)]:
-            if (target := self._target(found.target, leaving)) != found.target:
-                for number in range(found.line, found.last + 1):
-                    escaped = re.sub(r"[()_]", r"\\\g<0>", found.target)
-                    links.setdefault(number, {}).update({found.target: target, escaped: target})
-        for number, targets in links.items():
-            replace(number, r"(\]\(\s*<?|\]:\s*<?)(TARGET)(?=[\s)>]|$)", targets)
-        imports: dict[int, dict[str, str]] = {}
-        for number, target, flaw in syntax.imports(document.text) if leaving else ():
-            real = self._snapshot.names.join(parent(self._source), target)
-            if not flaw and not target.startswith(("/", "~")) and self._snapshot.file(real):
-                moved = self._from_destination(real)
-                moved = moved if re.match(r"[A-Za-z.]", moved) else f"./{moved}"
-                if parent(self._source) != parent(self._destination):
-                    imports.setdefault(number, {})[target.replace(" ", "\\ ")] = moved.replace(" ", "\\ ")
-        for number, targets in imports.items():
-            replace(number, r"((?<!\w)@)(TARGET)(?![\w/-])", targets)
-        return lines
+        for link in (each for each in [*document.links, *document.definitions] if each.line in wanted):
+            if (target := self._target(link.target, moved)) != link.target:
+                for number in range(link.line, link.last + 1):
+                    replace(number, r"\]\(\s*<?|\]:\s*<?", r"[\s)>]|$", link.target, target)
+        for number in wanted:
+            for old in re.findall(rf"{_ATTRIBUTE}([^\"']+)", document.prose[number - 1]):
+                replace(number, _ATTRIBUTE, "[\"']", old, self._target(old, moved))
+        for number, old, flaw in syntax.imports(document.text):
+            real = self._snapshot.names.join(parent(self._source), old)
+            if number in wanted and not flaw and self._snapshot.file(real):
+                new = self._from_destination(real)
+                if not old.startswith(("/", "~")) and parent(self._source) != parent(self._destination):
+                    new = new if re.match(r"[A-Za-z.]", new) else f"./{new}"
+                    replace(
+                        number, r"(?<!\w)@", r"[^\w/-]|$", old.replace(" ", "\\ "), new.replace(" ", "\\ ")
+                    )
+        return {number: line.replace("\0", "") for number, line in lines.items()}
 
     def _from_destination(self, path: str) -> str:
-        return self._snapshot.names.relative(path, parent(self._destination))
-
-    def _target(self, target: str, leaving: bool) -> str:
-        names = self._snapshot.names
-        if target.startswith("#"):
-            if self._anchors.get(target[1:].lower(), leaving) == leaving:
-                return target
-            there = (
-                self._from_destination(self._source)
-                if leaving
-                else names.relative(self._destination, parent(self._source))
+        git, destination = self._snapshot.git, self._destination
+        is_published = git and not is_outside(destination) and is_outside(self._source) and is_outside(path)
+        if git and is_published and not git.ignores(destination):
+            raise InputError(
+                f"{destination}: git would add it, and the text links to the private {path};"
+                f" choose a file beside {self._source}"
             )
-            return encoded(there) + target
+        return self._snapshot.names.relative(path, parent(destination))
+
+    def _target(self, target: str, moved_anchors: Collection[str]) -> str:
+        if target.startswith("#"):
+            stays_right = unquote(target[1:]).lower() in moved_anchors
+            return target if stays_right else encoded(self._from_destination(self._source)) + target
         path = local_part(target)
-        if (
-            not leaving
-            or not path
-            or path.startswith(("/", "~"))
-            or parent(self._source) == parent(self._destination)
-        ):
+        if not path or parent(self._source) == parent(self._destination):
             return target
-        moved = self._from_destination(names.join(parent(self._source), path))
+        beside = self._snapshot.names.join(parent(self._source), path)
+        if self._snapshot.resolve(beside) is None and self._snapshot.resolve(
+            self._snapshot.names.join("", path.lstrip("/"))
+        ):
+            return target  # It is written from the root, where agents start.
+        moved = self._from_destination(beside)
         ending = re.search(r"/?(?::\d+(?:[-:]\d+)?)?(?:[#?].*)?$", target)
-        return encoded(moved) + (ending[0] if ending else "")
+        return target if path.startswith(("/", "~")) else encoded(moved) + (ending[0] if ending else "")

@@ -68,6 +68,10 @@ def apply_baseline(
     if baseline and not ceilings.keys().isdisjoint(figures(findings)):
         ceilings = _tightened(project, baseline, measure)
     for finding in findings:
+        if not baseline and finding.figures and finding.severity == Severity.ERROR:
+            finding = finding.noting(
+                f"to adopt the hooks now and shrink later: {project.shell.command('baseline')}"
+            )
         held = [(figure, ceilings.get((finding.rule, *figure[:2]))) for figure in finding.figures]
         grown = [(figure, ceiling) for figure, ceiling in held if ceiling is None or figure.value > ceiling]
         if held and not grown:

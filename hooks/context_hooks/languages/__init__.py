@@ -10,6 +10,9 @@ Groups = dict[str, list[str]]
 Phrasebook = dict[str, Groups]
 """By topic: dates, columns, status, trackers, rules, entries."""
 
+_RETIRED = {"entries.not_before", "entries.other"}
+"""Keys that no longer decide anything. A user's file may still have them."""
+
 
 def load(own_files: Mapping[str, str]) -> Phrasebook:
     """The built-in languages with a user's own files, whose text is given by path."""
@@ -33,6 +36,8 @@ def _merge(phrasebook: Phrasebook, path: str, text: str, built_in: bool) -> None
         raise InputError(f"{path}: not valid TOML: {error}") from None
     for topic, groups in topics.items():
         for group, phrases in groups.items() if isinstance(groups, dict) else [("", None)]:
+            if f"{topic}.{group}" in _RETIRED:
+                continue
             if not built_in and group not in phrasebook.get(topic, {}):
                 raise InputError(f"{path}: {topic}.{group} is not a key of a language file")
             listed = phrases.split(",") if isinstance(phrases, str) else phrases

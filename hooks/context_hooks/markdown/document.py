@@ -1,6 +1,7 @@
 """A markdown file as lines, blocks and sections."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -53,6 +54,10 @@ class Document:
         return parser.links(self.body)
 
     @cached_property
+    def definitions(self) -> list[Link]:
+        return parser.definitions(self.body)
+
+    @cached_property
     def code_lines(self) -> frozenset[int]:
         code = (block for block in _descend(self.blocks) if block.kind == "code")
         return frozenset(number for block in code for number in range(block.first, block.last + 1))
@@ -90,6 +95,41 @@ class Document:
         else:
             title = re.sub(r"\s#+$", "", self.lines[heading.first - 1].strip().lstrip("#"))
         return " ".join((inline.plain(title) or title).split())
+
+    @cached_property
+    def title(self) -> Section | None:
+        """The level-1 section that all the other headings stand under, if there is one."""
+        first = self.sections[1] if self.sections[1:] else None
+        return first if first and first.level == 1 and first.last == len(self.lines) else None
+
+    def section_at(self, line: int) -> Section:
+        """The innermost section that holds a line."""
+        return self.sections[max(bisect_right(self.sections, line, key=lambda section: section.first) - 1, 0)]
+
+    def heading(self, section: Section) -> Span:
+        """The lines of a section's heading: one, or more where it is underlined."""
+        block = self.blocks[bisect_right(self.blocks, section.first, key=lambda block: block.first) - 1]
+        return block.first, block.last
+
+    def headings_over(self, line: int) -> list[Section]:
+        """The sections that hold a line, outermost first and without the file's title."""
+        chain = []
+        section = self.section_at(line)
+        while section.level:
+            if section is not self.title:
+                chain.append(section)
+            section = self._parents[section.first]
+        return chain[::-1]
+
+    @cached_property
+    def _parents(self) -> dict[int, Section]:
+        parents, unclosed = {}, [self.sections[0]]
+        for section in self.sections[1:]:
+            while unclosed[-1].level >= section.level:
+                unclosed.pop()
+            parents[section.first] = unclosed[-1]
+            unclosed.append(section)
+        return parents
 
     @cached_property
     def chapters(self) -> list[Section]:

@@ -20,6 +20,7 @@ _BLOCKS = {
     "HtmlBlock": "html",
     "Table": "table",
     "TableRow": "row",
+    "FootnoteDefinition": "footnote",
 }
 _CELL_EVENTS = ({"Start": "TableCell"}, {"End": "TableCell"})
 
@@ -75,7 +76,8 @@ class _Events:
         import pyromark
 
         event: Any
-        for event, at in pyromark.events_with_range(self.text, options=pyromark.Options.ENABLE_TABLES):
+        options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+        for event, at in pyromark.events_with_range(self.text, options=options):
             if not with_text and ("Text" in event or event in _CELL_EVENTS):
                 continue
             name, tag = (event, "") if isinstance(event, str) else next(iter(event.items()))
@@ -119,16 +121,21 @@ def links(text: str) -> list[Link]:
 
 
 def definitions(text: str) -> list[Link]:
-    """The `[label]: target` lines, which the parser consumes without an event."""
+    """The footnotes, and the `[label]: target` lines that the parser consumes without an event."""
     if "]:" not in text:
         return []
-    taken = {n for block in blocks(text) for n in range(block.first, block.last + 1)}
-    found = (
-        (number, re.match(r" {0,3}\[([^\]]+)\]:\s*(?:<([^>]*)>|(\S+))", line))
-        for number, line in enumerate(text.split("\n"), 1)
-        if number not in taken
-    )
-    return [Link(match[2] or match[3] or "", number, number, match[1]) for number, match in found if match]
+    top, lines = blocks(text), text.split("\n")
+    taken = {n for block in top if block.kind != "footnote" for n in range(block.first, block.last + 1)}
+    footnote_ends = {block.first: block.last for block in top if block.kind == "footnote"}
+    found = []
+    for number, line in enumerate(lines, 1):
+        if number not in taken and (match := re.match(r" {0,3}\[([^\]]+)\]:\s*(?:<([^>]*)>|(\S*))", line)):
+            target = "" if number in footnote_ends else match[2] or match[3] or ""
+            last = footnote_ends.get(number, number)
+            while last < len(lines) and last + 1 not in taken and re.match(r"\s*[^\s\[]", lines[last]):
+                last += 1  # Its address or its title stands on the next line.
+            found.append(Link(target, number, last, match[1]))
+    return found
 
 
 def runs(text: str) -> Iterator[Run]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from context_hooks.project.budgets import BootSetUsage
     from context_hooks.reports.fold import FoldGroup
     from context_hooks.reports.history import History
+    from context_hooks.reports.plan import Listing
     from context_hooks.reports.report import Report
     from context_hooks.reports.rewrite import Comparison
     from context_hooks.trackers.verdicts import Item
@@ -144,3 +145,18 @@ def _comparison(each: Comparison) -> dict[str, object]:
         "vanished": [fact._asdict() for fact in each.vanished],
         "moved": [{**fact._asdict(), "to": home} for fact, home in each.moved.items()],
     }
+
+
+def plan(listing: Listing) -> dict[str, Any]:
+    entries = [
+        {
+            "lines": each.span,
+            "bytes": each.size,
+            "section": each.section,
+            "start": each.start,
+            "hint": each.hint,
+        }
+        for each in listing.entries
+    ]
+    goal = {"bytes": listing.goal_size, "lines": listing.goal_lines}
+    return document(file=listing.file, sha256=listing.sha256, goal=goal, entries=entries)

@@ -38,10 +38,21 @@ def overview(report: Report) -> Iterator[str]:
         *(f"note: {note}" for note in notes),
     ]
     yield from [*asides, ""] if asides else ()
-    yield "Best next cuts:" if report.savings else "Best next cuts: none stands out."
+    yield from _cuts(report)
+
+
+def _cuts(report: Report) -> Iterator[str]:
+    if not report.next_steps:
+        size = format_size(sum(saving.size for saving in report.savings))
+        yield "There is room to spare." + (
+            f" --format json lists {size} that could go." if report.savings else ""
+        )
+        return
+    yield "Best next cuts:"
     for saving in report.savings[:_MOST_CUTS]:
         yield f"  {format_size(saving.size):>8}  {saving.path}:{saving.spans[0][0]}  {saving.evidence}"
         yield from [f"{'':12}{saving.command}"] if saving.command else ()
+    yield from (f"  help: {step}" for step in report.next_steps[:_MOST_CUTS])
 
 
 def _gauge(name: str, gauge: Gauge) -> list[str]:

@@ -18,7 +18,8 @@ def comparison(each: Comparison) -> Iterator[str]:
 
     def kept(dates: bool) -> str:
         total, lost = (
-            sum((fact.kind == "date") == dates for fact in facts) for facts in (each.facts, each.vanished)
+            sum(fact.kind != "rule" and (fact.kind == "date") == dates for fact in facts)
+            for facts in (each.facts, each.vanished)
         )
         return f"{total - lost} of {total}"
 

@@ -83,6 +83,10 @@ class Project:
         other.today = self.today
         return other
 
+    def with_drafts(self, texts: Mapping[str, str]) -> Project:
+        """The same run as it would be with some files rewritten."""
+        return self.with_snapshot(self.snapshot.drafted(texts))
+
     # Which files
 
     @cached_property

@@ -8,6 +8,7 @@ from context_hooks.agents import PROFILES, claude_code
 from context_hooks.agents.boot_set import Cut
 from context_hooks.agents.claude_code import memory, syntax
 from context_hooks.agents.profile import Basis
+from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import Size
 from context_hooks.markdown.document import parse
 from context_hooks.project.boot_sets import agent_caps, guessed_agents
@@ -59,6 +60,11 @@ def memory_files(project: Project) -> dict[str, bool]:
 
 def sure_memory_files(project: Project) -> list[str]:
     return [path for path, sure in memory_files(project).items() if sure]
+
+
+def is_agent_file(path: str) -> bool:
+    """Whether a file has one of the names that agents load."""
+    return path.rpartition("/")[2] in _AGENT_FILES or is_index(path)
 
 
 def is_index(path: str) -> bool:
@@ -152,3 +158,18 @@ def _loads_whole(project: Project, path: str) -> bool:
         if boot.agent in PROFILES and PROFILES[boot.agent].basis != Basis.ASSUMED
         for file in boot.files
     )
+
+
+def locate(project: Project, typed: str) -> str:
+    """The real file that a user names. A bare MEMORY.md that is not there means the auto-memory index."""
+    snapshot = project.snapshot
+    if path := snapshot.file(snapshot.names.typed(typed)):
+        return path
+    if typed == "MEMORY.md" and (index := auto_memory_index(project)):
+        return index
+    raise InputError(f"{typed}: is not a file")
+
+
+def auto_memory_index(project: Project) -> str | None:
+    files = (file for boot in project.detected_sets for file in boot.files)
+    return next((file.path for file in files if file.via == memory.VIA), None)

@@ -9,7 +9,8 @@ from context_hooks.base.sizes import format_size
 from context_hooks.base.text import clip, fold_case, printable
 from context_hooks.markdown.document import Section, parse
 from context_hooks.project.context import Project
-from context_hooks.snapshot.paths import MARKDOWN
+from context_hooks.project.guarded_files import is_index
+from context_hooks.snapshot.paths import MARKDOWN, child
 
 
 class SizedSection(NamedTuple):
@@ -35,31 +36,33 @@ def heaviest_sections(project: Project, paths: Iterable[str]) -> list[SizedSecti
     return sorted(found, key=lambda part: -part.size)
 
 
-def move_command(project: Project, part: SizedSection, to: str = "docs") -> str:
-    """The command that moves a section to a file, or to a new file in a folder."""
+def move_command(project: Project, part: SizedSection, to: str) -> str:
+    """The command that moves a section to a file, whose name may hold the placeholder NAME."""
     title, shell = part.section.title, project.shell
     stem = "-".join(re.findall(r"[^\W_]+", fold_case(title)))[:40].strip("-") or "notes"
-    to = to if to.endswith(".md") else f"{to}/{stem}.md"
-    if project.snapshot.file(to) == part.path:
-        to = f"{to.removesuffix('.md')}-more.md"
     sections = parse(project.snapshot.text(part.path)).sections
     ambiguous = sum(fold_case(section.title) == fold_case(title) for section in sections) > 1
     which = ["--section", printable(title), *(["--line", str(part.section.first)] if ambiguous else [])]
-    return shell.command("move", shell.path(part.path), *which, "--to", shell.path(to))
+    return shell.command("move", shell.path(part.path), *which, "--to", shell.path(to.replace("NAME", stem)))
 
 
-def advice_to_shrink(project: Project, heaviest: list[SizedSection]) -> str:
-    """How to take weight off files that load at start."""
-    movable = (part for part in heaviest if not project.declared(part.path).read_only)
-    if part := next(movable, None):
-        return move_command(project, part)
-    return "move what is needed only now and then to a file that loads on demand, and link to it"
+def plan_command(project: Project, paths: Iterable[str]) -> str:
+    """The `plan` command for the first of these files that may be changed."""
+    for path in paths:
+        if not project.declared(path).read_only:
+            return project.shell.command("plan", project.shell.path(path))
+    return "ask the owner of these read-only files to shorten them"
 
 
 def home_for_identity(project: Project, path: str) -> str:
-    """A place that loads at start and is free of this memory file's cap, first for an agent that caps it."""
-    sets = sorted(
-        project.detected_sets, key=lambda boot: not any(file.path == path and file.cut for file in boot.files)
-    )
-    homes = (PROFILES[boot.agent].identity_home for boot in sets if boot.agent in PROFILES)
-    return next(filter(None, homes), claude_code.PROFILE.identity_home)
+    """Another file that loads at start for the agents that load this one, or "" when none is known."""
+    readers = [boot for boot in project.detected_sets if path in boot.paths]
+    if not readers and is_index(path):  # It is held to Claude Code's cap, as if it were that agent's index.
+        readers = [boot for boot in project.detected_sets if boot.agent == claude_code.PROFILE.name]
+    homes = {PROFILES[boot.agent].identity_home if boot.agent in PROFILES else "" for boot in readers}
+    for home in sorted(filter(None, homes)):
+        beside = home if "/" in home else child(readers[0].start, home)
+        loads = len(homes) == 1 or all(beside in boot.paths for boot in readers)
+        if loads and beside != path and not project.declared(beside).read_only:
+            return beside
+    return ""

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from context_hooks.base.text import Span
+from context_hooks.base.text import Span, line_numbers
 from context_hooks.clauses.groups import groups, shared_words
 from context_hooks.project.context import Project
+from context_hooks.project.entries import read_outline
 from context_hooks.project.rule_files import rule_reader
-from context_hooks.reports.rewrite import read_facts
 
 _MOST_GROUPS = 50
 _MOST_CASES_OF_ONE_RULE = 12
@@ -28,12 +28,12 @@ class FoldGroup(NamedTuple):
 
 
 class Brief(NamedTuple):
-    """A rewrite to hand to an agent."""
+    """A rewrite to hand to an agent, as plans that lack only their principles."""
 
-    groups: Sequence[tuple[FoldGroup, Sequence[tuple[str, str]]]]
-    """Each group with the kind and text of the facts that must survive."""
+    groups: Sequence[FoldGroup]
+    """Each covers whole entries, as a plan's ranges must."""
     kept_terms: Sequence[str]
-    check_command: str
+    apply_command: str
 
 
 def fold_groups(project: Project, paths: Sequence[str]) -> list[FoldGroup]:
@@ -60,15 +60,15 @@ def fold_groups(project: Project, paths: Sequence[str]) -> list[FoldGroup]:
 
 def build_brief(project: Project, found: Sequence[FoldGroup]) -> Brief:
     """The task for an agent. Dated cases block a commit, so where there are any, they are all of it."""
-    chosen = [each for each in found if each.are_cases] or found[:_MOST_BRIEFED]
-
-    def facts(group: FoldGroup) -> list[tuple[str, str]]:
-        inside = {line for first, last in group.spans for line in range(first, last + 1)}
-        every = read_facts(project, project.snapshot.text(group.path)).all
-        return [(fact.kind, fact.text) for fact in every if fact.line in inside]
-
-    files = [project.shell.path(path) for path in dict.fromkeys(group.path for group in chosen)]
-    kept_terms = [term.text for term in project.config.keep]
+    groups = []
+    taken: set[tuple[str, Span]] = set()
+    for group in [each for each in found if each.are_cases] or found[:_MOST_BRIEFED]:
+        outline, lines = read_outline(project, project.snapshot.text(group.path)), line_numbers(group.spans)
+        entries = (entry.span for entry in outline.entries if entry.span[0] not in outline.kept)
+        spans = [span for span in entries if lines & line_numbers([span]) and (group.path, span) not in taken]
+        taken.update((group.path, span) for span in spans)
+        if spans:
+            groups.append(group._replace(spans=spans, texts=list(map(outline.document.source, spans))))
     return Brief(
-        [(group, facts(group)) for group in chosen], kept_terms, project.shell.command("verify", *files)
+        groups, [term.text for term in project.config.keep], project.shell.command("apply", "-", "--write")
     )

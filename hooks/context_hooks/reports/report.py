@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from context_hooks.base.errors import describe
+from context_hooks.base.findings import SIZE_RULES
 from context_hooks.checks.registry import CHECKS
 from context_hooks.engine.run import Result, run_checks
 from context_hooks.project import guarded_files
@@ -21,6 +22,8 @@ class Report(NamedTuple):
     """What each boot file is declared to hold."""
     results: Sequence[Result]
     savings: Sequence[Saving]
+    next_steps: Sequence[str]
+    """The help of each finding about size. With none, there is room to spare."""
     problems: Sequence[str]
     """What kept a check from running."""
 
@@ -31,5 +34,6 @@ def build_report(project: Project) -> Report:
     paths = [file.path for usage in sets for file in usage.boot.files]
     found = savings(project, [*paths, *guarded_files.sure_memory_files(project)])
     results, errors = run_checks(CHECKS, project)
+    steps = (each.help for result in results for each in result.findings if each.rule in SIZE_RULES)
     descriptions = {path: project.declared(path).description for path in paths}
-    return Report(sets, descriptions, results, found, list(map(describe, errors)))
+    return Report(sets, descriptions, results, found, list(dict.fromkeys(steps)), list(map(describe, errors)))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from context_hooks.base.text import utf8_size
 from context_hooks.clauses.facts import Fact, Facts
+from context_hooks.clauses.lost_rules import lost_rules
+from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
 from context_hooks.snapshot.view import Snapshot
 
@@ -28,9 +30,12 @@ def compare(
     """
     before, now = versions[0], project.snapshot
 
+    changed = [other for other in others if before.text(other) != now.text(other)]
+
     @cache
     def facts_of(text: str) -> Facts:
-        return read_facts(project, text)
+        keep = [term.text for term in project.config.keep]
+        return Facts(text, project.grammar, project.phrases["rules"], keep)
 
     @cache
     def lines_of(text: str) -> set[str]:
@@ -58,13 +63,15 @@ def compare(
         gone = [(fact, line) for fact, line in first.values() if not facts_of(new).has(fact)]
         moved = {fact: home for fact, line in gone if (home := new_home(fact, path, line.strip()))}
         vanished = [fact for fact, _ in gone if fact not in moved]
+        homes = [parse(text) for text in (new, *(now.text(other) for other in changed if other != path))]
+        lost = (
+            each
+            for old in olds
+            for each in lost_rules(parse(old), homes, project.phrases["rules"], project.grammar)
+        )
+        rules = {clause.summary: Fact("rule", clause.summary, clause.span[0]) for clause in lost}
+        vanished = sorted([*vanished, *rules.values()], key=lambda fact: fact.line)
         size = max(utf8_size(old) for old in olds if old != new or old is olds[0])
         return Comparison(path, size, utf8_size(new), [fact for fact, _ in first.values()], moved, vanished)
 
     return list(map(of_file, paths))
-
-
-def read_facts(project: Project, text: str) -> Facts:
-    """The facts of a text, read with the project's languages and kept terms."""
-    keep = [term.text for term in project.config.keep]
-    return Facts(text, project.grammar, project.phrases["rules"], keep)

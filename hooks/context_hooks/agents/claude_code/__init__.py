@@ -69,5 +69,5 @@ PROFILE = Profile(
     follows_imports=True,
     reads_parent_folders=True,
     caps=CAPS,
-    identity_home=".claude/rules",
+    identity_home=".claude/rules/NAME.md",
 )

@@ -1,5 +1,6 @@
 """Claude Code's auto-memory: where its index lies, and where it is cut."""
 
+import math
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -11,6 +12,9 @@ from context_hooks.agents.loader import Loader
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import utf16_size, utf16_slice
 
+_COMPACTED_SHARE = (
+    0.7  # From 160 of 200 lines, the client tells the model to drop entries until it is under 140.
+)
 VIA = "auto-memory"
 SUBAGENT_FOLDERS = (".claude/agent-memory/", ".claude/agent-memory-local/")
 
@@ -53,4 +57,5 @@ def load(loader: Loader, settings: Mapping[str, Any]) -> None:
         path = loader.snapshot.names.join("", f"{folder}/MEMORY.md")
     if path and (source := loader.read_once(path)):
         index = syntax.strip(source.text)
-        loader.add(source, VIA, index.text, cut=cut(index, loader.caps))
+        goal = math.ceil(loader.caps["memory_lines"] * _COMPACTED_SHARE) - 1
+        loader.add(source, VIA, index.text, cut=cut(index, loader.caps)._replace(goal_lines=goal))

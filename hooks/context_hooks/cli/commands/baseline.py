@@ -1,4 +1,6 @@
-"""`context-hooks baseline`"""
+"""`context-hooks baseline`: records the ceilings that let a project adopt the hooks first and shrink
+later.
+"""
 
 from typing import Any
 
@@ -17,12 +19,12 @@ from context_hooks.project.context import Project
 def command(**given: Any) -> None:
     """Record today's oversizes as ceilings that only fall."""
     project = Project.open(options.request(given, worktree=True))
-    names, git = project.snapshot.names, project.snapshot.git
+    git = project.snapshot.git
     found = (
         finding for hook in (boot_budget, memory_size, rule_list_detector) for finding in hook.find(project)
     )
     ceilings = baseline.figures(run.apply_waivers(project, found)[0])
-    edit = write.begin(names, baseline.FILE_NAME)
+    edit = write.begin(project.snapshot, baseline.FILE_NAME)
     recorded = baseline.read(project)
     if not ceilings and not recorded:
         console.print_lines(["baseline: nothing is over a limit, so there is nothing to record"])
@@ -30,7 +32,7 @@ def command(**given: Any) -> None:
     if not (recorded and recorded.ceilings == ceilings):
         head = git.commit("HEAD") if git else None
         text = baseline.dump(baseline.Baseline(head.id if head else None, ceilings))
-        write.apply(names, [edit._replace(after=text)])
+        write.apply(project.snapshot, [edit._replace(after=text)])
     opening = f"{baseline.FILE_NAME} holds these ceilings. Commit it; each is a warning until it grows."
     lines = [
         f"  {rule}: {subject} at {format_size(value, unit)}"

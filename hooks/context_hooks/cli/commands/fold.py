@@ -1,11 +1,12 @@
-"""`context-hooks fold`"""
+"""`context-hooks fold`: lists the clauses that are likely to be one rule."""
 
 from typing import Any
 
 import click
 
-from context_hooks.cli import options
-from context_hooks.output import console, fold, json_format
+from context_hooks.cli import editing, options
+from context_hooks.edits import write
+from context_hooks.output import console, fold, json_format, plan
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
 from context_hooks.reports.fold import build_brief, fold_groups
@@ -16,6 +17,9 @@ from context_hooks.reports.fold import build_brief, fold_groups
 @click.option("--brief", is_flag=True, help="Print the rewrite as a task that an agent can carry out.")
 def command(style: str, brief: bool, **given: Any) -> None:
     """List the clauses that are likely to be one rule. Changes nothing."""
+    if given["paths"] == ("MEMORY.md",):
+        local = editing.open_project(given | {"paths": ()})
+        given["paths"] = [local.snapshot.names.absolute(guarded_files.locate(local, "MEMORY.md"))]
     project = Project.open(options.request(given, worktree=True))
     groups = fold_groups(project, guarded_files.rule_files(project))
     project.cache.save()
@@ -24,7 +28,11 @@ def command(style: str, brief: bool, **given: Any) -> None:
     elif not groups:
         console.print_lines(["fold: no clauses look like one rule"])
     elif brief:
-        console.print_lines(fold.task(build_brief(project, groups)))
+        task = build_brief(project, groups)
+        edits = (write.begin(project.snapshot, group.path) for group in task.groups)
+        console.print_lines(
+            fold.task(task, {edit.path: plan.header(edit.path, edit.sha256) for edit in edits})
+        )
     else:
         shell = project.shell
         console.print_lines(

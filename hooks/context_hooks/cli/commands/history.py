@@ -1,4 +1,4 @@
-"""`context-hooks history`"""
+"""`context-hooks history`: charts the boot total over the commits."""
 
 from datetime import date
 from typing import Any

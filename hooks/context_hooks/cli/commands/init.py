@@ -1,4 +1,4 @@
-"""`context-hooks init`"""
+"""`context-hooks init`: writes the config and adds the hooks to a project."""
 
 import os
 import sysconfig
@@ -39,21 +39,20 @@ _PRE_COMMIT, _CLAUDE_SETTINGS = ".pre-commit-config.yaml", ".claude/settings.jso
 def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bool) -> None:
     """Write the config, add the hooks and show a first report."""
     project = Project.open(options.request({}, worktree=True, local=True))
-    names = project.snapshot.names
     if project.snapshot.git is None:
         raise InputError(f"{os.getcwd()}: is not in a git repository; run `git init` first")
     files = [file for boot in project.boot_sets for file in boot.files]
     auto_memory = next(
         (file.path for file in files if file.via == memory.VIA and is_outside(file.path)), None
     )
-    own = write.begin(names, config.FILE_NAME)
+    own = write.begin(project.snapshot, config.FILE_NAME)
     if own.before is None:
         agents = list(dict.fromkeys(boot.agent for boot in project.boot_sets))
         own = own._replace(after=init.config(agents, watch(project).trackers, local_too, bool(auto_memory)))
-    edits = [own, _with_hooks(write.begin(names, _PRE_COMMIT), repo, pin)]
+    edits = [own, _with_hooks(write.begin(project.snapshot, _PRE_COMMIT), repo, pin)]
     if claude_hooks:
-        edits.append(init.with_claude_hooks(write.begin(names, _CLAUDE_SETTINGS), shell.program()))
-    write.apply(names, edits)
+        edits.append(init.with_claude_hooks(write.begin(project.snapshot, _CLAUDE_SETTINGS), shell.program()))
+    write.apply(project.snapshot, edits)
 
     seen = build_report(project)
     lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]

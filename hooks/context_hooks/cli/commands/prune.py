@@ -1,6 +1,6 @@
-"""`context-hooks prune`"""
+"""`context-hooks prune`: the plan that archives what says that it is finished."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -8,15 +8,13 @@ import click
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import parse_size
 from context_hooks.base.text import pluralize
-from context_hooks.clauses.memory_sections import identity_sections
-from context_hooks.cli import options
-from context_hooks.cli.commands import editing
-from context_hooks.edits import prune, sections, write
-from context_hooks.markdown.document import Document
+from context_hooks.clauses.entries import Entry
+from context_hooks.cli import editing, options
+from context_hooks.edits import prune, sections
+from context_hooks.edits.rewrite import rewrite
 from context_hooks.output import console
-from context_hooks.project import guarded_files, next_steps
-from context_hooks.project.context import Project
-from context_hooks.snapshot.paths import is_outside, parent
+from context_hooks.project import guarded_files
+from context_hooks.project.entries import finished_entries, read_outline
 
 
 @click.command("prune", params=options.shared())
@@ -44,43 +42,28 @@ def command(
     **given: Any,
 ) -> None:
     """Archive a memory file's finished entries, oldest first."""
-    project, source = editing.open_file(file, given)
+    project, source = editing.open_file(editing.open_project(given), file)
+    outline, size = read_outline(project, source.after), parse_size(target) if target else None
     if guarded_files.is_archive(source.path):
         raise InputError(f"{source.path}: is an archive already")
-    archive = write.begin(project.snapshot.names, prune.archive_of(source.path))
-    if archive.path == source.path:
-        raise InputError(f"{prune.archive_of(source.path)}: is a link to the file itself")
-    named = [sections.pick(source.path, Document(source.after), heading, line) for heading in headings]
-    plan = prune.plan(project, source, archive, parse_size(target) if target else None, named, everything)
-    drafts = {edit.path: edit.after for edit in plan.edits}
-    after = project.with_snapshot(project.snapshot.drafted(drafts))
-    remarks = list(_what_is_left(after, source.path, plan))
-    if not plan.edits:
-        fits = "" if plan.excess else "; it is within its limits"
+    entries: Sequence[Entry] = finished_entries(project, outline)
+    if headings:
+        named = [sections.pick(source.path, outline.document, heading, line) for heading in headings]
+        entries = prune.entries_under(outline, named)
+    elif not everything:
+        entries = prune.enough_entries(project, source, outline, entries, size)
+    steps = prune.archive_steps(outline, entries)
+    result = rewrite(project, source, outline, steps) if steps else None
+    remarks = []
+    if unmet := prune.unmet_goals(project, source.path, (result.edits[-1] if result else source).after, size):
+        excess = " and ".join(goal.gauge.format(goal.excess) for goal in unmet)
+        remarks = [
+            f"Still {excess} too much, and no other entry says that it is finished.",
+            f"  help: {project.shell.command('plan', project.shell.path(source.path))}",
+        ]
+    if result:
+        archived = f"Archived word for word: {pluralize(len(entries), 'entry', 'entries')}."
+        editing.conclude_rewrite(project, outline, result, for_real, [archived, *remarks])
+    else:
+        fits = "" if unmet else "; it is within its limits"
         console.print_lines([f"{source.path}: nothing to archive{fits}", *remarks])
-        return
-    if any(file.path == archive.path for boot in after.detected_sets for file in boot.files):
-        remarks.append(f"warning: {archive.path} loads at start where it lies; move it out of that folder")
-    moved = (
-        pluralize(len(named), "section")
-        if named
-        else pluralize(len(plan.entries), "finished entry", "finished entries")
-    )
-    editing.conclude(project, plan.edits, [f"Archived word for word: {moved}.", *remarks], for_real)
-
-
-def _what_is_left(project: Project, path: str, plan: prune.Prune) -> Iterator[str]:
-    if not plan.excess:
-        return
-    gaps = " and ".join(gauge.format(gauge.used - gauge.limit) for gauge in plan.excess)
-    yield f"Still {gaps} too much, and no finished entry is left."
-    parts = next_steps.heaviest_sections(project, [path])
-    stable = {
-        section.first for section in identity_sections(Document(project.snapshot.text(path)), project.phrases)
-    }
-    for part in [part for part in parts if part.section.first in stable][:2]:
-        command = next_steps.move_command(project, part, next_steps.home_for_identity(project, path))
-        yield f"  {part} does not decay: {command}"
-    for part in [part for part in parts if part.section.first not in stable][:1]:
-        beside = parent(path) if is_outside(path) else "docs"
-        yield f"  {part} could load on demand: {next_steps.move_command(project, part, beside)}"

@@ -1,4 +1,4 @@
-"""`context-hooks report`"""
+"""`context-hooks report`: shows what loads now, and what could go."""
 
 import os
 from typing import Any
@@ -37,8 +37,8 @@ def command(staged: bool, on_disk: bool, page_path: str | None, style: str, **gi
 
 
 def _write_page(snapshot: Snapshot, path: str, html: str) -> str:
-    edit = write.begin(snapshot.names, snapshot.names.typed(path))
+    edit = write.begin(snapshot, snapshot.names.typed(path))
     if edit.before and not path.endswith((".html", ".htm")):
         raise InputError(f"{path}: exists and is no .html file, so it was left alone")
-    write.apply(snapshot.names, [edit._replace(after=html, encoding="utf-8")])
+    write.apply(snapshot, [edit._replace(after=html, encoding="utf-8")])
     return os.path.normpath(path)

@@ -1,4 +1,4 @@
-"""`context-hooks verify`"""
+"""`context-hooks verify`: checks that a rewrite by hand lost nothing."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ from context_hooks.snapshot.view import Snapshot
     "--against", metavar="REV", help="The commit to compare with. [default: HEAD and what is staged]"
 )
 def command(files: tuple[str, ...], against: str | None, style: str, **given: Any) -> int:
-    """Check that a rewrite lost no date, path, link, figure or name."""
+    """Check that a rewrite lost no rule, date, path, link, figure or name."""
     project = Project.open(options.request(given, worktree=True))
     now, git = project.snapshot, project.snapshot.git
     versions, against = sources.earlier(now, against), against or "HEAD"

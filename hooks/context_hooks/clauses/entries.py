@@ -1,0 +1,183 @@
+"""Splits a file into entries: the units that a plan may move, and that no command divides."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from context_hooks.base.text import Span, line_numbers
+from context_hooks.clauses.split import clauses, label_of, parts_of
+from context_hooks.languages.lexicon import normal
+from context_hooks.markdown import inline
+from context_hooks.markdown.document import Document, Section
+from context_hooks.markdown.parser import Block
+
+_KEEP_MARK = r"<!--\s*context-hooks\s*:\s*keep\b"
+
+
+class Entry(NamedTuple):
+    """A bullet with its children, a paragraph with its code, a table row, or a write-up with its fields."""
+
+    span: Span
+    section: Section
+    context: tuple[Span, ...] = ()
+    """The lines that it cannot be read without: its table's header, or the bullets that it stands under."""
+
+
+class Outline:
+    """The entries of one document, and the marks that keep some of them in place."""
+
+    def __init__(self, document: Document, field_labels: Sequence[str]) -> None:
+        """`field_labels` are those of a write-up, such as Problem and Fix."""
+        self.document = document
+        self._field_labels = set(map(normal, field_labels))
+        found = clauses(document)
+        self._clause_starts = {clause.span[0] for clause in found}
+        self._clause_ends = {clause.span[0]: clause.span[1] for clause in found}
+        self._section_ends = {clause.span[0]: clause.span[1] for clause in found if clause.is_section}
+        self.heading_marks = dict(self._heading_marks())
+        """The comments that stand above a heading and belong to it, by the heading's line."""
+        self._marks = line_numbers(self.heading_marks.values())
+        self.entries = list(self._entries())
+        self.kept = line_numbers(self._kept())
+        """The lines that a keep mark covers."""
+
+    def _is_comment(self, block: Block) -> bool:
+        return block.kind == "html" and not "".join(self.document.prose[block.first - 1 : block.last]).strip()
+
+    def _heading_marks(self) -> Iterator[tuple[int, Span]]:
+        for section, following in pairwise(self.document.sections):
+            first, blocks = following.first, list(section.blocks)
+            while blocks and self._is_comment(blocks[-1]):
+                comment = blocks.pop()
+                trails = blocks and blocks[-1].last + 1 == comment.first and comment.last + 1 < first
+                if trails and not self._has_keep_mark((comment.first, comment.last)):
+                    break
+                first = comment.first
+            if first < following.first:
+                yield following.first, (first, following.first - 1)
+
+    def _entries(self) -> Iterator[Entry]:
+        taken = 0
+        for section in self.document.sections:
+            if section.level and section.first <= taken:
+                continue
+            blocks = [block for block in section.blocks if block.first not in self._marks]
+            if last := self._end_of_write_up(section, blocks):
+                while last in self._marks or not self.document.lines[last - 1].strip():
+                    last -= 1
+                taken = last
+                rest = (line.strip("-*_ ") for line in self.document.prose[last : self.end_of(section)])
+                # The heading belongs to the write-up, unless more stands under it.
+                yield Entry((blocks[0].first if blocks and any(rest) else section.first, last), section)
+            yield from self._of_blocks([block for block in blocks if block.first > last], section)
+
+    def _end_of_write_up(self, section: Section, blocks: Sequence[Block]) -> int:
+        """The last line of a section that is one entry, or 0. A plain list under a heading is never one."""
+        if not section.level or section is self.document.title:
+            return 0
+        own = [block for block in blocks if block.kind not in ("rule", "footnote")]
+        lines = (line for part in parts_of(own) for line in self.document.prose[part.first - 1 : part.last])
+        fields = [label for label in map(self._field, lines) if label]
+        last = self._section_ends.get(section.first, 0)
+        if len(fields) == len(set(fields)) > 1:
+            return max(last, own[-1].last)
+        inner = (
+            self.document.section_at(line) for line in range(own[-1].last if own else section.first, last)
+        )
+        if titles := {normal(each.title) for each in inner if each is not section}:
+            return last if titles & self._field_labels else 0
+        is_checklist = re.search(r"\[[ xX]\] ", self.document.source((section.first, last)))
+        return last if not is_checklist and any(block.kind == "paragraph" for block in own) else 0
+
+    def _field(self, line: str) -> str:
+        label = normal(label_of(line))
+        return label if label in self._field_labels else ""
+
+    def _of_blocks(self, blocks: Sequence[Block], section: Section) -> list[Entry]:
+        entries: list[Entry] = []
+        comments = 0  # The first line of the comments that wait for the next entry.
+        previous = None
+        for block in blocks:
+            if block.kind in ("rule", "footnote"):
+                previous = None
+                continue
+            if self._is_comment(block):
+                comments = comments or block.first
+                continue
+            for entry in self._of_block(block, section):
+                if entries and previous and self._continues(entries[-1], previous, block, entry):
+                    entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], entry.span[1]))
+                else:
+                    first = comments if comments and not entry.context else entry.span[0]
+                    entries.append(entry._replace(span=(first, entry.span[1])))
+                comments, previous = 0, block
+        if comments and entries:
+            last = max(block.last for block in blocks if self._is_comment(block))
+            entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], last))
+        return entries
+
+    def _continues(self, entry: Entry, previous: Block, block: Block, part: Entry) -> bool:
+        """Whether a part of a block belongs to the entry before it."""
+        prose = self.document.prose
+        if part.context or previous.kind == "table":
+            return False
+        if block.kind == "code" or part.span[1] <= self._clause_ends.get(entry.span[0], 0):
+            return True
+        own = prose[entry.span[0] - 1 : entry.span[1]]
+        if field := self._field(prose[part.span[0] - 1]):
+            fields = set(filter(None, map(self._field, own)))
+            return field not in fields and (bool(fields) or not re.match(inline.LIST_MARKER, own[0]))
+        introduces = previous.kind == "paragraph" and own[-1].rstrip("* ").endswith((":", "："))
+        if block.kind != "list":
+            return introduces and block.kind == "quote"
+        is_steps = prose[block.first - 1].lstrip()[:1].isdigit()
+        is_joined = entry.span[0] < block.first <= entry.span[1]
+        return is_joined or (introduces and (is_steps or any(map(self._field, own))))
+
+    def _of_block(self, block: Block, section: Section, context: tuple[Span, ...] = ()) -> Iterator[Entry]:
+        if block.kind == "table":
+            header = ((block.first, block.first + 1),)
+            yield from (Entry((row.first, row.last), section, header) for row in block.children)
+        elif block.kind == "list":
+            for item in block.children:
+                yield from self._of_item(item, section, context)
+        else:
+            inner = range(block.first + 1, block.last + 1) if block.kind == "paragraph" else ()
+            starts = [block.first, *(line for line in inner if line in self._clause_starts), block.last + 1]
+            yield from (Entry((first, following - 1), section) for first, following in pairwise(starts))
+
+    def _of_item(self, item: Block, section: Section, context: tuple[Span, ...]) -> Iterator[Entry]:
+        """A bullet with its children, unless those are dated clauses of their own."""
+        inner = item.children[-1] if item.children and item.children[-1].kind == "list" else None
+        if not inner or inner.first == item.first or inner.first not in self._clause_starts:
+            yield Entry((item.first, item.last), section, context)
+            return
+        own = item.first, inner.first - 1
+        yield Entry(own, section, context)
+        yield from self._of_block(inner, section, (*context, own))
+
+    def _has_keep_mark(self, span: Span) -> bool:
+        document = self.document
+        lines = (document.lines[n - 1] for n in range(span[0], span[1] + 1) if n not in document.code_lines)
+        text = "\n".join(inline.without(line, inline.code_spans(line)) for line in lines if "<!--" in line)
+        return bool(re.search(_KEEP_MARK, text))
+
+    def _kept(self) -> Iterator[Span]:
+        """A mark on, above or straight under a heading keeps its section, and any other its entry."""
+        if "context-hooks" not in self.document.text:
+            return
+        for section in self.document.sections[1:]:
+            first = self.heading_marks.get(section.first, (section.first,))[0]
+            below = (block for block in section.blocks[:1] if self._is_comment(block))
+            last = next((block.last for block in below if block.first not in self._marks), section.first)
+            if self._has_keep_mark((first, last)):
+                yield first, self.end_of(section)
+        yield from (entry.span for entry in self.entries if self._has_keep_mark(entry.span))
+        for before, table in pairwise(self.document.blocks):
+            if table.kind == "table" and self._is_comment(before) and self._has_keep_mark(before[1:3]):
+                yield before.first, table.last
+
+    def end_of(self, section: Section) -> int:
+        """A section's last line, before the marks of the heading that follows it."""
+        return self.heading_marks.get(section.last + 1, (section.last + 1,))[0] - 1

@@ -1,0 +1,127 @@
+"""What a plan leaves in a file: every line that no step takes, and the line that each step leaves."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from context_hooks.base.text import clip, line_numbers
+from context_hooks.clauses.entries import Outline
+from context_hooks.edits import lineage, lines, references
+from context_hooks.edits.plan import Action, Step
+from context_hooks.markdown import inline
+from context_hooks.project.context import Project
+from context_hooks.snapshot.paths import parent
+
+
+class Transfer(NamedTuple):
+    """One step, with the lines that it takes and the file that they go to."""
+
+    step: Step
+    lines: set[int]
+    place: int
+    """The line at which its own line stays."""
+    to: str
+
+
+def remaining_text(project: Project, path: str, outline: Outline, transfers: Sequence[Transfer]) -> str:
+    return _Remainder(project, path, outline, transfers).text()
+
+
+def summary_of(outline: Outline, transfer: Transfer) -> str:
+    """The step's own summary, or else the heading that its text stood under."""
+    title = clip(outline.document.section_at(transfer.place).title) or "More notes"
+    return transfer.step.text or re.sub(r"[@\[\]<`*]", r"\\\g<0>", title)
+
+
+class _Remainder:
+    def __init__(self, project: Project, path: str, outline: Outline, transfers: Sequence[Transfer]) -> None:
+        self._project, self._path, self._outline, self._transfers = project, path, outline, transfers
+        document = self._document = outline.document
+        leaving = set().union(*(transfer.lines for transfer in transfers))
+        staying = set(range(1, len(document.lines) + 1)) - leaving
+        used = references.definitions_used(document, staying)
+        self._removed = leaving - line_numbers((each.line, each.last) for each in used)
+        self._changed: dict[int, str] = {}
+
+    def text(self) -> str:
+        anchors = self._anchors()
+        added: dict[int, list[str]] = {}
+        for number, transfer in enumerate(self._transfers):
+            tags = "".join(f'<a id="{anchor}"></a>' for anchor in anchors.get(number, ()))
+            if line := self._line_left(transfer, tags):
+                at, marker = self._place(transfer)
+                added.setdefault(at, []).append(marker + line)
+        for at, left in added.items():
+            self._pad(at, left)
+        return lines.rewritten(self._document, self._removed, added, self._changed)
+
+    def _anchors(self) -> Mapping[int, list[str]]:
+        """By step, the anchors of its headings that something still links to."""
+        sections = self._document.sections[1:]
+        staying = {references.anchor_of(each.title) for each in sections if each.first not in self._removed}
+        gone = {
+            references.anchor_of(each.title): each.first for each in sections if each.first in self._removed
+        }
+        if not gone.keys() - staying:
+            return {}
+        linked = references.linked_anchors(self._project.snapshot, self._path, self._document, self._removed)
+        return {
+            number: [
+                anchor
+                for anchor, line in gone.items()
+                if anchor in linked - staying and line in transfer.lines
+            ]
+            for number, transfer in enumerate(self._transfers)
+        }
+
+    def _line_left(self, transfer: Transfer, tags: str) -> str:
+        step = transfer.step
+        link = references.link(self._project.snapshot.names.relative(transfer.to, parent(self._path)))
+        if step.action == Action.MOVE:
+            return (
+                f"{tags}{summary_of(self._outline, transfer).rstrip('.')}: see {link}"
+                if step.leaves_line or tags
+                else ""
+            )
+        if step.action == Action.FOLD:
+            days = lineage.dates_of(self._project, self._path, self._outline, transfer.lines)
+            if not step.into:
+                principle = re.sub(rf"^{inline.LIST_MARKER}", "", step.text)
+                return tags + lineage.with_dates(self._project, [principle], days)[0]
+            self._add_dates(step.into, days)
+        if not step.leaves_line and not tags:
+            return ""
+        return (
+            f"{tags}{step.text} (archived in {link})"
+            if step.text
+            else f"{tags}Earlier entries are archived in {link}."
+        )
+
+    def _add_dates(self, line: int, days: Sequence[str]) -> None:
+        document = self._document
+        first, last = next(
+            entry.span for entry in self._outline.entries if entry.span[0] <= line <= entry.span[1]
+        )
+        numbers = [n for n in range(first, last + 1) if document.prose[n - 1].strip()] or [line]
+        texts = [self._changed.get(n, document.lines[n - 1]) for n in numbers]
+        self._changed.update(zip(numbers, lineage.with_dates(self._project, texts, days), strict=True))
+
+    def _place(self, transfer: Transfer) -> tuple[int, str]:
+        """The line before which a step's own line goes, and its list marker. It never divides a table."""
+        at = transfer.place
+        for block in self._document.blocks:
+            if block.kind == "table" and block.first <= at <= block.last:
+                return block.last + 1, "- "
+        marker = re.match(rf"\s*{inline.LIST_MARKER}", self._document.lines[at - 1])
+        parents = (span for entry in self._outline.entries if entry.span[0] == at for span in entry.context)
+        return at, marker[0] if marker and all(first not in self._removed for first, _ in parents) else "- "
+
+    def _pad(self, at: int, left: list[str]) -> None:
+        """Adds the blank lines that keep the new lines apart from a paragraph, a table or a heading."""
+        texts = self._document.lines
+        before = next((texts[n - 1] for n in range(at - 1, 0, -1) if n not in self._removed), "")
+        after = next((texts[n - 1] for n in range(at, len(texts) + 1) if n not in self._removed), "")
+        if before.startswith(("|", "<")) and not before.startswith("<!--"):
+            left.insert(0, "")
+        if after.strip() and not re.match(rf"\s*(?:{inline.LIST_MARKER}|<!--)", after):
+            left.append("")

@@ -1,0 +1,34 @@
+"""Reads a file of the project as entries, each with a hint of what it is."""
+
+from context_hooks.base.text import line_numbers
+from context_hooks.clauses.entries import Entry, Outline
+from context_hooks.clauses.finished import FinishedEntryFinder
+from context_hooks.clauses.hints import Hint, HintReader
+from context_hooks.markdown.document import parse
+from context_hooks.project.context import Project
+from context_hooks.project.rule_files import rule_reader
+
+
+def read_outline(project: Project, text: str) -> Outline:
+    return Outline(parse(text), project.phrases["entries"]["field"])
+
+
+def finished_entries(project: Project, outline: Outline) -> list[Entry]:
+    """The entries that say that they are finished, oldest first."""
+    return FinishedEntryFinder(project.phrases["entries"], project.grammar).finished(outline)
+
+
+def entry_hints(project: Project, path: str, outline: Outline) -> list[Hint]:
+    """A hint for each entry. What the file declares comes before what its words suggest."""
+    finished = {entry.span for entry in finished_entries(project, outline)}
+    cases = line_numbers(case.span for case in rule_reader(project).cases(path, outline.document.text))
+    reader = HintReader(project.phrases)
+
+    def hint(entry: Entry) -> Hint:
+        if entry.span[0] in outline.kept:
+            return Hint.KEEP
+        if entry.span in finished:
+            return Hint.FINISHED
+        return Hint.CASE if cases & line_numbers([entry.span]) else reader.guess(outline, entry)
+
+    return list(map(hint, outline.entries))
