@@ -61,7 +61,7 @@ def test_the_readme_the_manifest_and_the_scripts_name_the_same_hooks():
 
 @pytest.mark.parametrize("hook", HOOKS)
 def test_a_hooks_page_has_its_rules_and_its_flags(repo, hook):
-    rules = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning) \|", page(f"{hook}.md")))
+    rules = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning|note) \|", page(f"{hook}.md")))
     assert rules == {name: rule.severity for name, rule in RULES.items() if rule.hook == hook}
     own = re.findall(r"(?m)^  (--(?:max|min|soon)-\w+)", repo.run(hook, "--help").stdout)
     assert own

@@ -40,7 +40,7 @@ def test_a_size(text, size):
         ("boot: [a]", "boot must hold keys"),
         ("warn_at: 0.85", "85%"),
         ("severity: {blnd: error}", "did you mean 'blind'?"),
-        ("severity: {blind: fatal}", "choose from error, warning, off"),
+        ("severity: {blind: fatal}", "choose from error, warning, note, off"),
         ("agents: [claude]", "did you mean 'claude-code'?"),
         ("caps: {codex: {lines: 1}}", "total_bytes"),
         ("rules: {min_cases: 0}", "1 or more"),
@@ -100,7 +100,7 @@ def test_a_waiver_line_covers_the_next_line_and_is_counted(repo):
     rows = "<!-- context-hooks: allow due: postponed -->\n| Birch | Submitted | 2026-09-16 | |\n| Cedar | Submitted | 2026-09-17 | |\n"
     repo.stage({"contests.md": OVERDUE + rows})
     assert [each["line"] for each in repo.findings(MONITOR)] == [3, 6]
-    assert repo.run(MONITOR, "--today", "2026-12-25").stdout.endswith("2 DUE, 0 BLIND, 0 SOON; 1 waived\n")
+    assert repo.run(MONITOR, "--today", "2026-12-25").stdout.endswith("0 not understood; 1 waived\n")
 
 
 def test_a_waiver_above_a_table_covers_its_missing_column(repo):

@@ -25,7 +25,7 @@ def test_the_output_is_by_urgency_and_ends_with_the_counts(repo):
         'contests.md:8: warning blind: F: "in December" is a period, not a day; DUE once 2026-12-31 has passed\n'
         "  year 2026 assumed, the nearest to today\n"
         "  help: write the announcement day as YYYY-MM-DD; a best guess can be moved later\n"
-        "announcement-date-monitor: 2 DUE, 2 BLIND, 1 SOON\n"
+        "announcement-date-monitor: 2 DUE, 2 BLIND, 1 SOON; read 1 tracker, 6 rows, 0 not understood\n"
     )
     assert repo.rules(MONITOR, "--soon-days", "8").count("soon") == 2
 
@@ -47,8 +47,8 @@ def test_a_table_with_no_announcement_column_is_named_once(repo):
     (finding,) = repo.findings(MONITOR)
     assert (finding["line"], finding["lines"]) == (1, [[3, 3], [4, 4]])
     assert "2 waiting rows" in finding["message"]
-    assert "column named Announcement" in finding["help"]
-    assert repo.run(MONITOR).stdout.endswith("0 DUE, 2 BLIND, 0 SOON\n")
+    assert finding["help"] == "context-hooks track jobs.md"
+    assert "0 DUE, 2 BLIND, 0 SOON" in repo.run(MONITOR).stdout
 
 
 def test_a_missing_year_is_taken_from_the_commit_so_an_old_item_stays_due(repo):
@@ -117,8 +117,105 @@ def test_an_unknown_status_past_its_date_is_named_and_does_not_block(repo):
     repo.stage(
         {"contests.md": tracker("Alder | yeeted | 2026-09-15 | ", "Birch | Submitted | 2027-09-15 | ")}
     )
-    run = repo.run(MONITOR, "--today", "2026-12-25")
+    run = repo.run(MONITOR, "--today", "2026-12-25", "--strict")
     assert run.returncode == 0
-    assert 'not known: contests.md:3 "yeeted"; add it to announcements.words' in run.stdout + run.stderr
+    assert "contests.md:3: note unwatched: its status is an unknown word" in run.stdout
+    assert "2026-09-15 passed 101 days ago" in run.stdout
+    assert "::notice file=contests.md" in repo.run(MONITOR, "--format", "github").stdout
     repo.config("announcements: {words: {sent: [yeeted]}}\n")
     assert repo.rules(MONITOR, "--today", "2026-12-25") == ["due"]
+
+
+FINNISH = '<!-- context-hooks: tracker name=Kilpailu date="Tulokset tulevat" result=Tulos -->\n' + tracker(
+    "Leppä | 10.12.2026 | ",
+    "Koivu | 28.12.2026 | ",
+    "Kuusi | syksyllä | ",
+    "Mänty | 13.6.2026 | voitto",
+    header="Kilpailu | Tulokset tulevat | Tulos",
+)
+
+
+def verdicts(repo, **options):
+    return [(item["name"], item["verdict"]) for item in repo.data(MONITOR, **options)["items"]]
+
+
+def test_a_declared_tracker_needs_no_vocabulary(repo):
+    repo.stage({"kilpailut.md": FINNISH, "sample.md": f"```\n{FINNISH}```\n"})
+    assert verdicts(repo) == [("Leppä", "due"), ("Koivu", "soon"), ("Kuusi", "blind")]
+
+
+def test_a_declared_row_with_an_unknown_status_is_blind_until_the_help_is_obeyed(repo):
+    repo.stage({"a.md": "<!-- context-hooks: tracker -->\n" + tracker("Alder | lähetetty | 2026-09-15 | ")})
+    (finding,) = repo.findings(MONITOR)
+    assert "1 not understood" in repo.run(MONITOR).stdout
+    repo.config(finding["help"].partition("decided: ")[2])
+    assert repo.rules(MONITOR) == ["due"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "message"),
+    [
+        (FINNISH.replace("=Tulos", "=Tulo"), "no-tracker", "did you mean 'Tulos'?"),
+        ("<!-- context-hooks: tracker -->\n\nProse.\n", "no-tracker", "no table or list"),
+        (FINNISH.replace("name=", "nme="), "bad-mark", "did you mean 'name'?"),
+        (FINNISH.replace("name=Kilpailu", "max_wait=soon"), "bad-mark", "number of days"),
+        ("Permit. <!-- context-hooks: watch 2027-02-30 -->", "bad-mark", "YYYY-MM-DD"),
+        ("Permit. <!-- context-hooks: wacth 2027-01-01 -->", "bad-mark", "did you mean 'watch'?"),
+    ],
+)
+def test_a_mark_that_cannot_work_is_reported(repo, text, rule, message):
+    repo.stage({"a.md": text})
+    finding = repo.findings(MONITOR)[0]
+    assert (finding["rule"], finding["line"]) == (rule, 1)
+    assert message in finding["message"]
+
+
+def test_a_watched_line_is_due_from_its_day_also_beside_configured_files(repo):
+    mark = "<!-- context-hooks: watch 2026-12-25 -->"
+    repo.stage({"MEMORY.md": f"Lupa haettu. {mark}\n\nLike `{mark}`.\n", "empty.md": tracker()})
+    repo.config("announcements: {files: [empty.md]}\n")
+    assert verdicts(repo) == [("Lupa haettu.", "due")]
+    assert repo.rules(MONITOR, "--today", "2026-12-24") == ["soon"]
+
+
+def test_blind_rows_come_oldest_first_and_max_wait_makes_age_due(repo):
+    repo.stage({"jobs.md": tracker("Alder | 2026-12-15", "Birch | 2026-10-26", header="Company | Applied")})
+    assert "4: Birch: sent 60 days ago\n3: Alder: sent 10 days ago" in repo.findings(MONITOR)[0]["message"]
+    repo.config("announcements: {max_wait: 60}\n")
+    assert verdicts(repo) == [("Birch", "due"), ("Alder", "waiting")]
+
+
+def test_a_missing_year_survives_a_rename_a_copy_and_a_new_column(repo):
+    repo.commit({"list.md": tracker("Alder Prize | Submitted | Mar 1 | ")}, day="2026-02-01")
+    repo.git("mv", "list.md", "contests.md")
+    assert verdicts(repo) == [("Alder Prize", "due")]
+    repo.commit(day="2026-12-20")
+    wide = tracker(
+        "**Alder Prize**   | Submitted   | Mar 1   | | asked",
+        header="Contest | Status | Announcement | Result | Notes",
+    )
+    repo.commit({"copy.md": wide}, day="2026-12-24")
+    assert verdicts(repo) == [("Alder Prize", "due")] * 2
+    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), "../shallow")
+    assert "shallow clone" in repo.findings(MONITOR, cwd="../shallow")[0]["message"]
+
+
+def test_a_configured_folder_covers_every_markdown_ending(repo):
+    repo.stage({"state/old.markdown": OVERDUE, ".context-hooks.yaml": "announcements: {files: [state]}\n"})
+    assert repo.rules(MONITOR) == ["due"]
+
+
+def test_track_declares_a_table_once_and_keeps_its_cells_and_line_ends(repo):
+    before = "| Company | Status  |\r\n| ------- | ------- |\r\n| Alder   | Applied |\r\n| Birch\r\n"
+    repo.stage({"jobs.md": before, "MEMORY.md": "The permit is slow. Decision expected 2027-01-15.\n"})
+    listed = repo.cli("track")
+    assert "jobs.md" in listed.partition("Likely")[0]
+    assert "MEMORY.md:1" in listed.partition("Likely")[2]
+    assert "<!-- context-hooks: watch 2027-01-15 -->" in repo.cli("track", "MEMORY.md", "jobs.md")
+    assert repo.read("jobs.md") == before
+    for _ in range(2):
+        repo.cli("track", "jobs.md", "--write")
+        assert repo.read("jobs.md") == (
+            "<!-- context-hooks: tracker -->\r\n| Company | Status  | Announcement |\r\n| ------- | ------- | ------------ |\r\n"
+            "| Alder   | Applied |              |\r\n| Birch | |              |\r\n"
+        )

@@ -14,6 +14,8 @@ class Severity(StrEnum):
 
     ERROR = "error"
     WARNING = "warning"
+    NOTE = "note"
+    """For a guess. It never blocks, not even with --strict."""
     OFF = "off"
 
 
@@ -52,7 +54,11 @@ RULES = {
     "due": Rule(_DATES, Severity.ERROR, "The announcement date has arrived and no result is recorded."),
     "blind": Rule(_DATES, Severity.WARNING, "A submission has no result and no date that can be watched."),
     "soon": Rule(_DATES, Severity.WARNING, "The announcement is a few days away."),
-    "no-tracker": Rule(_DATES, Severity.ERROR, "A configured file holds no tracker.", True),
+    "no-tracker": Rule(
+        _DATES, Severity.ERROR, "A declared tracker, or a column that it names, is not there.", True
+    ),
+    "unwatched": Rule(_DATES, Severity.NOTE, "A file seems to await a result, and is not watched.", True),
+    "bad-mark": Rule(_DATES, Severity.WARNING, "A context-hooks comment cannot be read, and does nothing."),
 }
 SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap", "truncated", "over-limit", "near-limit")
 
@@ -84,6 +90,10 @@ class Finding(NamedTuple):
     @property
     def severity(self) -> Severity:
         return self.level or RULES[self.rule].severity
+
+    def level_with(self, strict: bool) -> Severity:
+        """The severity by which it blocks or not: `strict` makes an error of a warning."""
+        return Severity.ERROR if strict and self.severity == Severity.WARNING else self.severity
 
     def noting(self, detail: str) -> Finding:
         """This finding with one more line of detail."""

@@ -1,5 +1,6 @@
 """announcement-date-monitor: no announcement date passes without its result being recorded."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -8,57 +9,88 @@ from context_hooks.base.findings import Finding, waiver_template
 from context_hooks.base.text import clip, join_truncated, pluralize
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
+from context_hooks.dates import periods
+from context_hooks.dates.periods import Clues
 from context_hooks.project.context import Project
-from context_hooks.project.tracker_scan import watch
+from context_hooks.project.tracker_scan import scan_trackers
+from context_hooks.trackers.records import Likely
 from context_hooks.trackers.verdicts import Item, Verdict
 
-_ORDER = ("missing-file", "no-tracker", *Verdict)
+_ORDER = ("missing-file", "no-tracker", *Verdict, "bad-mark", "unwatched")
+_MOST_NAMED = 3
 
 
 def find(project: Project) -> Iterator[Finding]:
-    scan = watch(project)
-    yield from _setup(project, scan.trackers)
-    yield from (_finding(project, item) for item in scan.items if item.verdict != Verdict.WAITING)
+    scan = scan_trackers(project)
+    yield from _missing_trackers(project, scan.tracker_files)
+    yield from (_verdict(project, item) for item in scan.items if item.verdict != Verdict.WAITING)
+    for path, file in scan.files.items():
+        for rule, line, message in file.problems:
+            yield Finding(rule, path, line, message, "correct the mark, or remove it")
+        if file.likely:
+            yield _unwatched(project, path, file.likely)
 
 
 def merge(project: Project, findings: Sequence[Finding]) -> list[Finding]:
-    """The findings by urgency, with one for each table that has no announcement column."""
-    rows, tables = _by_table(findings, watch(project).items)
-    return sorted([*rows, *tables], key=lambda finding: _ORDER.index(finding.rule))
+    """The findings by urgency, with one for all the rows of a table that has no announcement column."""
+    items = {(item.path, item.submission.line): item for item in scan_trackers(project).items}
+    kept: list[Finding] = []
+    tables: dict[tuple[str, int], tuple[int, list[Item]]] = {}
+    for finding in findings:
+        item = items.get((finding.path, finding.line)) if finding.rule == Verdict.BLIND else None
+        if item and item.submission.lacks_column and item.submission.is_understood:
+            if (item.path, item.submission.table) not in tables:
+                tables[item.path, item.submission.table] = len(kept), []
+                kept.append(finding)
+            tables[item.path, item.submission.table][1].append(item)
+        else:
+            kept.append(finding)
+    for index, rows in tables.values():
+        kept[index] = _missing_column(project, kept[index], rows)
+    return sorted(kept, key=lambda finding: _ORDER.index(finding.rule))
 
 
 def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
-    items, unsure, trackers, skipped = watch(project)
+    items, files, skipped = scan_trackers(project)
     counts = Counter(finding.rule for finding in findings for _ in finding.lines)
-    summary = (
-        f"{counts[Verdict.DUE]} DUE, {counts[Verdict.BLIND]} BLIND, {counts[Verdict.SOON]} SOON"
-        if trackers
-        else "no tracker found"
-    )
-    notes = []
-    if unsure:
-        places = join_truncated(
-            f'{item.path}:{item.submission.line} "{clip(item.submission.odd_status, 30)}"' for item in unsure
+    line, notes = "no tracker found", []
+    if trackers := sum(file.trackers for file in files.values()):
+        line = ", ".join(
+            f"{counts[each]} {each.upper()}" for each in (Verdict.DUE, Verdict.BLIND, Verdict.SOON)
         )
-        notes.append(f"not watched, since the status is not known: {places}; add it to announcements.words")
+        line += (
+            f"; read {pluralize(trackers, 'tracker')},"
+            f" {pluralize(sum(file.rows for file in files.values()), 'row')}"
+        )
+        unclear = sum(not item.submission.is_understood for item in items)
+        unclear += sum(len(file.likely) for file in files.values() if file.trackers)
+        line += f", {unclear} not understood"
     if skipped:
-        summary += f"; {pluralize(len(skipped), 'file')} skipped"
+        line += f"; {pluralize(len(skipped), 'file')} skipped"
         notes.append(f"skipped {join_truncated(f'{path} ({cause})' for path, cause in skipped.items())}")
-    return Summary(summary, notes, items=items)
+    return Summary(line, notes, items=items)
 
 
-def _setup(project: Project, trackers: Sequence[str]) -> Iterator[Finding]:
+def _missing_trackers(project: Project, trackers: Sequence[str]) -> Iterator[Finding]:
     terms = () if project.paths else project.config.announcements.terms
     yield from missing_files(project, terms)
     for term in terms:
         files = project.selector.matching([term])
         if files and set(files).isdisjoint(trackers):
             message = f"no tracker found in {term.text}, although {project.config.path}:{term.line} names it"
-            advice = "name its date column in announcements.columns, or its statuses in announcements.words"
-            yield Finding("no-tracker", files[0], 1, message, advice)
+            yield Finding("no-tracker", files[0], 1, message, _track(project, files[0]))
 
 
-def _finding(project: Project, item: Item) -> Finding:
+def _track(project: Project, path: str) -> str:
+    return project.shell.command("track", project.shell.path(path))
+
+
+def _age(project: Project, item: Item) -> str:
+    days = (project.today - item.sent).days if item.sent else -1
+    return f"sent {pluralize(days, 'day')} ago" if days >= 0 else ""
+
+
+def _verdict(project: Project, item: Item) -> Finding:
     submission, period = item.submission, item.period
     days = (period.latest - project.today).days if period.latest else 0
     if item.verdict == Verdict.DUE:
@@ -68,39 +100,50 @@ def _finding(project: Project, item: Item) -> Finding:
         advice = (
             f"record the result, move the date, or waive it in the row: {waiver_template(Verdict.DUE, until)}"
         )
+        if submission.is_watched:
+            advice = "record the result and remove the watch mark, or move its date"
     elif item.verdict == Verdict.SOON:
         state, advice = f"{pluralize(days, 'day')} left ({period.latest})", ""
     else:
-        state = item.cause + (f"; DUE once {period.latest} has passed" if period.latest else "")
+        ending = f"DUE once {period.latest} has passed" if period.latest else ""
+        state = "; ".join(filter(None, [item.cause, _age(project, item), ending]))
         advice = "write the announcement day as YYYY-MM-DD; a best guess can be moved later"
-    details = filter(None, [item.cause if item.verdict == Verdict.DUE else "", period.assumed])
+        if not submission.is_understood:
+            teaching = (
+                f"announcements: {{words: {{sent: [{json.dumps(submission.status, ensure_ascii=False)}]}}}}"
+            )
+            advice = f"teach it in {project.config.path}, as sent, unsent or decided: {teaching}"
+    details = filter(None, [item.cause if item.verdict != Verdict.BLIND else "", period.assumed])
     message = f"{clip(submission.name, 60)}: {state}"
     span = submission.span[0], submission.span[1]
     return Finding(item.verdict, item.path, submission.line, message, advice, tuple(details), (span,))
 
 
-def _by_table(findings: Sequence[Finding], items: Sequence[Item]) -> tuple[list[Finding], list[Finding]]:
-    """The findings of single rows, and one for each table that has no announcement column."""
-    tables = {
-        (item.path, item.submission.line): item.submission.table
-        for item in items
-        if item.submission.lacks_column
-    }
-    kept: list[Finding] = []
-    blind: dict[tuple[str, int], list[Finding]] = {}
-    for finding in findings:
-        if finding.rule == Verdict.BLIND and (table := tables.get((finding.path, finding.line))):
-            blind.setdefault((finding.path, table), []).append(finding)
-        else:
-            kept.append(finding)
-    merged = []
-    for (_, table), rows in blind.items():
-        waiting = pluralize(len(rows), "waiting row")
-        message = f"this table has no announcement column, so {waiting} can never come due"
-        advice = "add a column named Announcement, with each day as YYYY-MM-DD"
-        lines = tuple(span for row in rows for span in row.lines)
-        merged.append(rows[0]._replace(line=table, message=message, help=advice, details=(), lines=lines))
-    return kept, merged
+def _missing_column(project: Project, first: Finding, rows: Sequence[Item]) -> Finding:
+    waiting = pluralize(len(rows), "waiting row")
+    aged = [(item.submission, age) for item in rows if (age := _age(project, item))]
+    return first._replace(
+        line=rows[0].submission.table,
+        message=f"this table has no announcement column, so {waiting} can never come due",
+        help=_track(project, first.path),
+        details=tuple(f"{row.line}: {clip(row.name, 60)}: {age}" for row, age in aged[:_MOST_NAMED]),
+        lines=tuple(sorted((item.submission.span[0], item.submission.span[1]) for item in rows)),
+    )
+
+
+def _unwatched(project: Project, path: str, likely: Sequence[Likely]) -> Finding:
+    """The file's one note, at the first line with a date that has passed, or else at its first."""
+    days = [periods.read(project.grammar, each.date, Clues(project.today)).latest for each in likely]
+    passed = [(each, day) for each, day in zip(likely, days, strict=True) if day and day < project.today]
+    chosen, day = passed[0] if passed else (likely[0], None)
+    message = chosen.why
+    if day:
+        message += f"; {day} passed {pluralize((project.today - day).days, 'day')} ago"
+    others = [each.line for each in likely if each is not chosen]
+    details = (
+        (f"likewise at {'lines' if others[1:] else 'line'} {join_truncated(others, 8)}",) if others else ()
+    )
+    return Finding("unwatched", path, chosen.line, message, _track(project, path), details)
 
 
 CHECK = Check(

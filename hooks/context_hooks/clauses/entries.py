@@ -10,9 +10,8 @@ from context_hooks.clauses.split import clauses, label_of, parts_of
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
+from context_hooks.markdown.marks import read_marks
 from context_hooks.markdown.parser import Block
-
-_KEEP_MARK = r"<!--\s*context-hooks\s*:\s*keep\b"
 
 
 class Entry(NamedTuple):
@@ -31,6 +30,7 @@ class Outline:
         """`field_labels` are those of a write-up, such as Problem and Fix."""
         self.document = document
         self._field_labels = set(map(normal, field_labels))
+        self._keep_marks = [mark.line for mark in read_marks(document) if mark.word == "keep"]
         found = clauses(document)
         self._clause_starts = {clause.span[0] for clause in found}
         self._clause_ends = {clause.span[0]: clause.span[1] for clause in found}
@@ -158,14 +158,11 @@ class Outline:
         yield from self._of_block(inner, section, (*context, own))
 
     def _has_keep_mark(self, span: Span) -> bool:
-        document = self.document
-        lines = (document.lines[n - 1] for n in range(span[0], span[1] + 1) if n not in document.code_lines)
-        text = "\n".join(inline.without(line, inline.code_spans(line)) for line in lines if "<!--" in line)
-        return bool(re.search(_KEEP_MARK, text))
+        return any(span[0] <= line <= span[1] for line in self._keep_marks)
 
     def _kept(self) -> Iterator[Span]:
         """A mark on, above or straight under a heading keeps its section, and any other its entry."""
-        if "context-hooks" not in self.document.text:
+        if not self._keep_marks:
             return
         for section in self.document.sections[1:]:
             first = self.heading_marks.get(section.first, (section.first,))[0]

@@ -71,6 +71,6 @@ def conclude(
 def _new_to_git(project: Project, edits: Sequence[Edit]) -> Iterator[str]:
     """Names each destination that `git commit -a` would leave out, although it records the removal."""
     git = project.snapshot.git
-    for path in (edit.path for edit in edits[:-1]):
+    for path in (edit.path for edit in edits if edit.before is None or edit is not edits[-1]):
         if git and path not in git.index and not is_outside(path) and not git.ignores(path):
             yield f"{path} is new to git: git add {quote(project.shell.path(path))}"

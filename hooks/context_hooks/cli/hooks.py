@@ -40,7 +40,7 @@ def _run(name: str, checks: Sequence[Check], project: Project, style: str, stric
             cause = f"read the git index, so it missed unstaged or untracked {join_truncated(missed)}"
             console.print_error(f"{name}: {cause}; use git add or --worktree")
     blocks = (
-        strict or finding.severity == Severity.ERROR for result in results for finding in result.findings
+        finding.level_with(strict) == Severity.ERROR for result in results for finding in result.findings
     )
     return Exit.BLOCKED if any(blocks) else Exit.PASSED
 

@@ -16,6 +16,7 @@ _NAMES = (
     "verify",
     "prune",
     "move",
+    "track",
     "baseline",
     "init",
     "agent-hook",

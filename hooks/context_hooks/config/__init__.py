@@ -69,6 +69,7 @@ class Config(NamedTuple):
 
     announcements: Selection = Selection()
     soon_days: int = 7
+    max_wait: int | None = None
     columns: Mapping[str, tuple[str, ...]] = {}
     words: Mapping[str, tuple[str, ...]] = {}
 

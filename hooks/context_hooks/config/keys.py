@@ -25,6 +25,7 @@ from context_hooks.config.validators import (
 )
 from context_hooks.markdown import front_matter
 from context_hooks.tokens import ENCODINGS
+from context_hooks.trackers.headers import COLUMN_ROLES
 
 _SELECTION = {
     "files": many(TERM).about("Paths or globs that replace detection."),
@@ -52,9 +53,10 @@ _RULES = {
 }
 _ANNOUNCEMENTS = {
     "soon_days": number(0).about("How many days ahead an announcement is SOON."),
-    "columns": record(
-        dict.fromkeys(("name", "status", "date", "result", "sent", "deadline"), many(TEXT))
-    ).about("Your own headers, by what the column holds."),
+    "max_wait": number(1).about("After how many days an item with no announcement date is DUE."),
+    "columns": record(dict.fromkeys(COLUMN_ROLES, many(TEXT))).about(
+        "Your own headers, by what the column holds."
+    ),
     "words": record(dict.fromkeys(("sent", "unsent", "waiting", "decided"), many(TEXT))).about(
         "Your own statuses, by what they mean."
     ),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from context_hooks.dates.symbols import DateTokenizer, Symbol
+from context_hooks.dates.symbols import REFERENCE, DateTokenizer, Symbol
 from context_hooks.languages import Groups
 
 ORDERS = ("mdy", "dmy", "ymd")
@@ -94,6 +94,11 @@ def _is_date(match: re.Match[str], symbols: Sequence[Symbol]) -> bool:
     previous = symbols[match.start() - 1] if match.start() else None
     glued = previous and previous.end == own[0].start and re.match(r"[a-z$€£#.]", previous.text[-1])
     if own[0].kind == "n" and glued:
+        return False
+    lead = "".join(symbol.kind for symbol in symbols[max(match.start() - 2, 0) : match.start()]).rstrip("-.")
+    if (lead.endswith(REFERENCE) and not re.search("[MNPQ]|Y.n.n", match[0])) or re.match(
+        r"n([-.])n\1n\1n", match[0]
+    ):
         return False
     if match[0] == "n-n":
         return len(own[0].text) == len(own[2].text) == 2

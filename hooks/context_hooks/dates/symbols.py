@@ -3,7 +3,7 @@
 Y year     M month name    N numbered month    n number    P part of a month    Q part of a year
 W weekday  - hyphen        ~ range             . / ( )     | either             x anything else
 > moved    < was           a after             z onwards   k week of            u duration
-s as of    + next year
+s as of    + next year    r reference, as in "ticket 10.12"
 """
 
 import re
@@ -13,6 +13,7 @@ from context_hooks.languages import Groups
 from context_hooks.languages.lexicon import Lexicon
 
 MOVED, WAS, AFTER, ONWARDS, AS_OF, WEEK_OF, NEXT_YEAR, OTHER = ">", "<", "a", "z", "s", "k", "+", "x"
+REFERENCE = "r"
 _SYMBOLS = {
     "month": "M",
     "weekday": "W",
@@ -28,6 +29,7 @@ _SYMBOLS = {
     "as_of": AS_OF,
     "week_of": WEEK_OF,
     "duration": "u",
+    "reference": REFERENCE,
     "next_year": NEXT_YEAR,
     "filler": " ",
 }

@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from context_hooks.base.findings import RULES, Finding
-from context_hooks.markdown import inline
-from context_hooks.markdown.document import Document, parse
+from context_hooks.markdown.document import parse
+from context_hooks.markdown.marks import read_marks
 
-_WAIVER = r"<!--\s*context-hooks\s*:\s*allow\s+([\w\-, ]+?)(?: until ([^:：]*?))?\s?(?:[:：](.*))?-->"
+_WAIVER = r"([\w\-, ]+?)(?: until ([^:：]*?))?\s?(?:[:：](.*))?"
 
 
 class Waiver(NamedTuple):
@@ -53,34 +54,14 @@ def waivers_in(text: str, today: date) -> Waivers:
     return Waivers(text, today)
 
 
-def _read(text: str, today: date) -> list[Waiver]:
-    document = parse(text)
-    lines = ["" if n in document.code_lines else line for n, line in enumerate(document.lines, 1)]
-    text = "\n".join(
-        inline.without(line, inline.code_spans(line), "`") if "<!--" not in line.partition("`")[0] else line
-        for line in lines
-    )
-    waivers, line, position = [], 1, 0
-    for start, end in inline.comments(text):
-        line, position = line + text.count("\n", position, start), start
-        found = re.fullmatch(_WAIVER, " ".join(text[start:end].split())) if end - start < 2000 else None
-        if not found:
-            continue
-        last = line + text.count("\n", start, end)
-        beside = document.prose[line - 1] if last == line else lines[line - 1].partition("<!--")[0]
-        covers = line if beside.strip("> \t") or line <= document.front else _next_text(document, last + 1)
-        flaw = _flaw(found[2], (found[3] or "").strip(), today)
-        waivers += [Waiver(rule, line, covers, flaw) for rule in found[1].lower().replace(",", " ").split()]
-    return waivers
-
-
-def _next_text(document: Document, line: int) -> int:
-    """The first line from this one on that is not just another comment."""
-    while line < len(document.lines) and not document.prose[line - 1].strip("> "):
-        if not document.lines[line - 1].lstrip("> ").startswith("<!--"):
-            break
-        line += 1
-    return line
+def _read(text: str, today: date) -> Iterator[Waiver]:
+    for mark in read_marks(parse(text)):
+        if mark.word == "allow" and (found := re.fullmatch(_WAIVER, mark.rest)):
+            flaw = _flaw(found[2], (found[3] or "").strip(), today)
+            yield from (
+                Waiver(rule, mark.line, mark.covers, flaw)
+                for rule in found[1].lower().replace(",", " ").split()
+            )
 
 
 def _flaw(until: str | None, reason: str, today: date) -> str:

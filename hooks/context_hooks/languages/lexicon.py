@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import filterfalse
 from typing import NamedTuple
 
 from context_hooks.base.text import fold_case
 
 # Marks of Indic and Thai scripts are no \w. Ranges are spelled out by what they leave, which compiles fast.
 _TOKEN = re.compile(r"[0-9]+|(?:(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]")
-_ASCII_BREAKS = bytes(code if code > 127 or chr(code).isalpha() else ord(" ") for code in range(256))
 
 
 class Hit(NamedTuple):
@@ -41,10 +39,17 @@ def tokens(text: str) -> list[str]:
 
 
 class Lexicon:
-    def __init__(self, groups: Mapping[str, Iterable[str]]) -> None:
-        """Takes phrases by group. One that stands in two groups belongs to the later."""
+    def __init__(self, *layers: Mapping[str, Iterable[str]]) -> None:
+        """Takes phrases by group.
+
+        A later layer overrides an earlier one; within one, a phrase has one group.
+        """
+        self.layers = layers
         self._kinds = {
-            tuple(tokens(normal(phrase))): kind for kind, phrases in groups.items() for phrase in phrases
+            tuple(tokens(normal(phrase))): kind
+            for layer in layers
+            for kind, phrases in layer.items()
+            for phrase in phrases
         }
         self._starting: dict[str, list[tuple[str, ...]]] = {}
         for phrase in sorted(filter(None, self._kinds), key=len, reverse=True):
@@ -68,24 +73,3 @@ class Lexicon:
 
     def kinds(self, text: str) -> set[str]:
         return {hit.kind for hit in self.scan(normal(text)) if hit.kind}
-
-
-class WordPrefilter:
-    """A quick test of whole files for some phrases, by their words alone."""
-
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._needs: dict[str, list[set[str]]] = {}
-        for words in map(_words, phrases):
-            self._needs.setdefault(max(words, key=len), []).append(words)
-
-    def may_contain(self, text: str) -> bool:
-        """Whether the text has all the words of some phrase. If not, it cannot hold that phrase."""
-        present = _words(text)
-        return any(words <= present for word in present & self._needs.keys() for words in self._needs[word])
-
-
-def _words(text: str) -> set[str]:
-    """The words of a text, with "" among them so that a phrase with no word matches anywhere."""
-    chunks = set(fold_case(text).encode("utf-8", "replace").translate(_ASCII_BREAKS).decode().split())
-    foreign = set(filterfalse(str.isascii, chunks))
-    return (chunks - foreign).union(tokens(" ".join(foreign).replace("’", " ")), [""])

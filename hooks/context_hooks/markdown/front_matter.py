@@ -12,10 +12,16 @@ _NEEDS_YAML = r"""^[\[\]{}"'|>&*!%@`#,?-]|: |\s#|:$"""
 
 
 def length(lines: list[str]) -> int:
-    """How many of the first lines are front matter, with its two fences."""
+    """How many of the first lines are front matter, with its two fences.
+
+    Markdown between two rules is none.
+    """
     if not lines or lines[0].removeprefix(BOM).rstrip() != "---":
         return 0
-    return next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in ("---", "...")), 0)
+    end = next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in ("---", "...")), 0)
+    inner = [line for line in lines[1 : max(end - 1, 0)] if line.strip() and not line.startswith("#")]
+    has_key = any(re.match(r"\s*[^\s:|-][^:]*:", line) for line in inner)
+    return end if not inner or (has_key and not any(line.startswith("|") for line in inner)) else 0
 
 
 def parse(text: str) -> dict[str, Node]:

@@ -14,7 +14,7 @@ from context_hooks.base.text import printable
 
 _T = TypeVar("_T")
 _MANY_ITEMS = 1000
-_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[33m"}
+_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[33m", "note": "\x1b[36m"}
 
 
 def prepare() -> None:
@@ -47,7 +47,7 @@ def print_lines(lines: Iterable[str]) -> None:
         and not os.environ.get("NO_COLOR")
         and os.environ.get("TERM") != "dumb"
     ):
-        heads = r"(?m)(?<=\d: )(error|warning) [a-z-]+(?=: )"
+        heads = r"(?m)(?<=\d: )(error|warning|note) [a-z-]+(?=: )"
         text = re.sub(heads, lambda head: f"{_COLOURS[head[1]]}{head[0]}\x1b[0m", text)
     _write(sys.stdout, text)
 

@@ -27,4 +27,5 @@ def _property(text: str) -> str:
 def _annotation(hook: str, finding: Finding, strict: bool) -> str:
     place = f"file={_property(finding.path)},line={finding.line},title={_property(f'{hook}: {finding.rule}')}"
     lines = [finding.message, *finding.details, *([f"help: {finding.help}"] if finding.help else [])]
-    return f"::{Severity.ERROR if strict else finding.severity} {place}::{'%0A'.join(map(_escaped, lines))}"
+    level = "notice" if finding.severity == Severity.NOTE else finding.level_with(strict)
+    return f"::{level} {place}::{'%0A'.join(map(_escaped, lines))}"

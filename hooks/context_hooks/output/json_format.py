@@ -96,6 +96,7 @@ def item(each: Item) -> dict[str, Any]:
         "earliest": earliest and earliest.isoformat(),
         "latest": latest and latest.isoformat(),
         "assumed": each.period.assumed or None,
+        "sent": each.sent and each.sent.isoformat(),
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from context_hooks import __version__
-from context_hooks.base.findings import RULES, Finding, Severity
+from context_hooks.base.findings import RULES, Finding
 from context_hooks.base.text import printable
 from context_hooks.engine.run import Result
 from context_hooks.output.json_format import full_message
@@ -41,7 +41,7 @@ def _result(finding: Finding, strict: bool) -> dict[str, Any]:
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
-        "level": Severity.ERROR if strict else finding.severity,
+        "level": finding.level_with(strict),
         "message": {"text": text},
         "locations": [{"physicalLocation": place}],
     }

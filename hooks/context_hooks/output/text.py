@@ -73,12 +73,14 @@ def findings(result: Result) -> Iterator[str]:
             if finding.help and not (following and following.help == finding.help):
                 yield f"  help: {finding.help}"
         if folded:
-            yield f"and {len(run) - len(shown):,} more {rule} warnings; --format json lists all"
+            yield f"and {len(run) - len(shown):,} more {rule} {severity}s; --format json lists all"
 
 
 def _by_cause(first: Finding, items: Sequence[Item]) -> Iterator[str]:
     """The BLIND items of one table."""
     yield headline(first._replace(message=f"{pluralize(len(items), 'waiting item')} here cannot be watched"))
+    if items[0].sent:
+        yield f"  the oldest is {first.message}"
     causes: dict[str, list[int]] = {}
     for item in items:
         causes.setdefault(item.cause, []).append(item.submission.line)

@@ -1,8 +1,7 @@
-"""What a snapshot changes, and when its lines were written."""
+"""What a snapshot changes, and what it leaves out."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date
 from typing import NamedTuple
 
 from context_hooks.snapshot.git import GONE
@@ -48,20 +47,3 @@ def unstaged_files_read(snapshot: Snapshot) -> Iterator[Callable[[], list[str]]]
             for path in filter(snapshot.concerns, differing())
             if path in snapshot.entries or not snapshot.local
         ]
-
-
-def line_days(snapshot: Snapshot, wanted: Mapping[str, Collection[str]]) -> dict[str, date]:
-    """The day on which each of these stripped lines was committed, if it has been."""
-    committed: Snapshot | None = snapshot
-    if not snapshot.commit:
-        found = change(snapshot)
-        committed = found.before if found else None
-    if not snapshot.git or not committed:
-        return {}
-    # A line that is in no commit would make git walk the whole history.
-    known = {
-        path: {line.strip() for line in committed.text(path).split("\n")}.intersection(lines)
-        for path, lines in wanted.items()
-        if committed.blob_id(path)
-    }
-    return snapshot.git.line_days(snapshot.commit.id if snapshot.commit else "HEAD", known)

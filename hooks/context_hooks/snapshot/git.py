@@ -8,7 +8,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from typing import IO, NamedTuple
@@ -179,26 +179,48 @@ class Git:
                 commits.append((_commit(record), {}))
         return commits
 
-    def line_days(self, commit: str, wanted: Mapping[str, Collection[str]]) -> dict[str, date]:
-        """The day on which each stripped line was last written, from one walk that stops when it can."""
-        missing = {line for lines in wanted.values() for line in lines}
-        days: dict[str, date] = {}
-        if not missing:
-            return days
-        log = (*_LOG, "--format=%x00%as", "-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv")
-        arguments = ("--literal-pathspecs", *log, commit, "--", *wanted)
-        with _start(self.root, *arguments, stderr=subprocess.DEVNULL) as process:
-            day = date.min
-            for raw in process.stdout or ():
-                if raw.startswith(b"\0"):
-                    day = date.fromisoformat(raw[1:11].decode())
-                elif raw.startswith(b"+") and (line := raw[1:].decode("utf-8", "replace").strip()) in missing:
-                    days[line] = day
-                    missing.remove(line)
-                    if not missing:
-                        break
-            process.kill()
-        return days
+    def changed_lines(self, commit: str, paths: Collection[str]) -> Iterator[tuple[Commit, list[str]]]:
+        """Each commit that changed these files, newest first, with its added (+) and removed (-) lines.
+
+        Its `subject` holds its parents.
+        """
+        log = (
+            *_LOG,
+            "--format=%x00%H %as %p",
+            "-p",
+            "-U0",
+            "--no-renames",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+        )
+        with _start(
+            self.root, "--literal-pathspecs", *log, commit, "--", *paths, stderr=subprocess.DEVNULL
+        ) as process:
+            header, lines = "", list[str]()
+            try:
+                for line in (raw.decode("utf-8", "replace") for raw in process.stdout or ()):
+                    if line.startswith("\0"):
+                        yield from [(_commit(header), lines)] if header else ()
+                        header, lines = line[1:], []
+                    elif line.startswith(("+", "-")):
+                        lines.append(line)
+                yield from [(_commit(header), lines)] if header else ()
+            finally:
+                process.kill()
+
+    def grep(
+        self, words: Collection[str], commits: Collection[str], patterns: Sequence[str]
+    ) -> list[tuple[str, str, str]]:
+        """The commit, path and text of each line that has one of the words, in the files that the
+        patterns match.
+        """
+        search = ("grep", "-z", "-I", "-F", "--no-color", "--no-line-number", "--no-column", "-f", "-")
+        output = _start(self.root, *search, *commits, "--", *patterns).communicate("\n".join(words).encode())[
+            0
+        ]
+        found = (record.partition("\0") for record in output.decode("utf-8", "replace").split("\n"))
+        return [(place.partition(":")[0], place.partition(":")[2], text) for place, _, text in found if text]
 
     @cached_property
     def _reader(self) -> tuple[IO[bytes], IO[bytes]]:

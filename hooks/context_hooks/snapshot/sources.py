@@ -6,7 +6,7 @@ from collections.abc import Collection
 from context_hooks.base.errors import InputError
 from context_hooks.snapshot import disk
 from context_hooks.snapshot.git import GONE, Git
-from context_hooks.snapshot.paths import PathResolver, child, down_to, is_outside
+from context_hooks.snapshot.paths import MARKDOWN, PathResolver, child, down_to, is_outside
 from context_hooks.snapshot.view import DISK, EDITED, Mode, Snapshot
 
 
@@ -67,7 +67,7 @@ def named(snapshot: Snapshot, paths: list[str]) -> list[str]:
     """The real files behind the paths that the user gave. A folder stands for its markdown."""
     files = []
     for path in paths:
-        found = [path] if snapshot.file(path) else snapshot.walk(path, ".md")
+        found = [path] if snapshot.file(path) else snapshot.walk(path, *MARKDOWN)
         if not found and snapshot.kind(path) == disk.FileKind.LINK:
             raise InputError(f"{path}: links to nothing inside the repository; try --local")
         if not found:

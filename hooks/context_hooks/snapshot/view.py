@@ -16,7 +16,7 @@ from context_hooks.base.text import Source, decode
 from context_hooks.snapshot import disk, globs
 from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
-from context_hooks.snapshot.paths import PathResolver, child, down_to, is_outside, parent
+from context_hooks.snapshot.paths import MARKDOWN, PathResolver, child, down_to, is_outside, parent
 
 DISK = "disk"
 """The entry of a file that is read from disk as it is."""
@@ -149,14 +149,15 @@ class Snapshot:
         loose = tuple(ending.lstrip("/") for ending in endings)
         return [path for path in self._paths if path.endswith(loose) and f"/{path}".endswith(endings)]
 
-    def walk(self, folder: str, ending: str = "") -> list[str]:
+    def walk(self, folder: str, *endings: str) -> list[str]:
         """The files under a folder, by the names that lead there. Links to folders are followed once."""
+        endings = endings or ("",)
         found: list[str] = []
         seen: set[str] = set()
         pending = [folder]
         for spelled in pending:
             real = self.resolve(spelled)
-            self._searched.add((child(spelled if real is None else real, ""), (ending,)))
+            self._searched.add((child(spelled if real is None else real, ""), endings))
             if real is None or real in seen:
                 continue
             seen.add(real)
@@ -166,7 +167,7 @@ class Snapshot:
             for name in sorted(names):
                 if self.kind(child(real, name)) == FileKind.LINK and not self.file(child(real, name)):
                     pending.append(child(spelled, name))
-                elif f"/{name}".endswith(ending) and self.file(child(real, name)):
+                elif f"/{name}".endswith(endings) and self.file(child(real, name)):
                     found.append(child(spelled, name))
         return found
 
@@ -176,7 +177,7 @@ class Snapshot:
         if self.file(pattern):
             return [pattern]
         if self.resolve(pattern) is not None or not globs.is_glob(pattern):
-            return self.walk(pattern, ".md")
+            return self.walk(pattern, *MARKDOWN)
         ending = re.split(r"[*?\]}]", pattern)[-1].rpartition("/")[2]
         found = self.walk(globs.fixed_folder(pattern), ending if ending.isascii() else "")
         return list(filter(globs.matcher(pattern), found))

@@ -1,27 +1,28 @@
 """One record's fields by role, and the dates in them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from context_hooks.trackers.evidence import TrackerEvidence
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
 from context_hooks.trackers.records import Field, Record
 from context_hooks.trackers.statuses import Status
+from context_hooks.trackers.words import TrackerWords
 
 
 class Cells:
     """A record's fields by role. A guessed role counts only when no field has that role for certain."""
 
-    def __init__(self, record: Record, evidence: TrackerEvidence) -> None:
-        self.record, self._words, self._date_labels = record, evidence.words, evidence.date_labels
+    def __init__(self, record: Record, words: TrackerWords, date_labels: Collection[str]) -> None:
+        """`date_labels` are the announcement columns whose cells really are dates."""
+        self.record, self._words, self._date_labels = record, words, date_labels
         roles: dict[str, list[Field]] = defaultdict(list)
         for field in record.fields:
             if field.role.rstrip("?") not in DATE_ROLES:
                 roles[field.role].append(field)
-            elif not field.label or field.label in evidence.date_labels:
+            elif not field.label or field.label in date_labels:
                 roles["date"].append(field)
-            elif not field.role.endswith("?") and evidence.words.status.state(field.value) == Status.DECIDED:
+            elif not field.role.endswith("?") and words.status.state(field.value) == Status.DECIDED:
                 roles["result"].append(field)
         for role in ("status", "name", "deadline"):
             roles[role] = roles[role] or roles[f"{role}?"]

@@ -13,6 +13,7 @@ from context_hooks.trackers.words import TrackerWords
 
 _LONGEST_LINE = 600
 _LONGEST_CAPTION = 80
+_MOST_PARTS = 8
 _ITEM = rf"([\s>]*)(?:({inline.LIST_MARKER}|[■□▪▫●○◆◇▶▷•・※]\s*)(?:{inline.CHECKBOX})?)?(.*)"
 _DATAVIEW = r"[\[(]([^\[\]():]+)::\s*((?:[^\[\]()]|\([^()]*\)|\[\[[^\[\]]*\]\])*+)[\])]"
 _LABELLED = r"([^:：]{1,60})(?:::?(?!//|\d\d\b)|:(?<!\d:)|：)\s*(.*)"
@@ -27,7 +28,7 @@ class _ListItem(NamedTuple):
     line: int
     name: str
     fields: list[Field]
-    ticked: bool = False
+    box: str = ""
 
 
 def groups(lines: Sequence[tuple[int, str]], section: Section, words: TrackerWords) -> Iterator[RecordGroup]:
@@ -65,11 +66,12 @@ def groups(lines: Sequence[tuple[int, str]], section: Section, words: TrackerWor
                     continue
             elif previous.marker not in ("", marker) and previous.depth == depth:
                 caption = previous.name
-            name, said = _item(text, number, words, ticked := found[3] in ("x", "X"), bool(found[3]))
+            box = (found[3] or "").lower()
+            name, said = _item(text, number, words, box == "x", bool(box))
             context = (*owner.context, owner.name if owner.marker else caption)[:12]
-            entries.append(_ListItem(depth, marker, context, number, name, [*fields, *said], ticked))
+            entries.append(_ListItem(depth, marker, context, number, name, [*fields, *said], box))
             stack.append(entries[-1])
-        elif owner.fields and not found[4].startswith(("**", "__")) and words.status.notes_result(text):
+        elif owner.fields and _is_note(found[4], text, words):
             owner.fields.append(Field("", "", text, number))
         elif not continues and len(text) <= _LONGEST_CAPTION:
             caption = text
@@ -79,17 +81,24 @@ def groups(lines: Sequence[tuple[int, str]], section: Section, words: TrackerWor
     yield from _grouped(entries)
 
 
+def _is_note(source: str, text: str, words: TrackerWords) -> bool:
+    """Whether a plain line among an item's fields is one more of them, and not the title of the next item."""
+    if source.startswith(("**", "__")):
+        return bool(re.match(r"[^:：]{1,60}[:：]\s*\S", text))
+    return words.status.notes_result(text)
+
+
 def _grouped(entries: Sequence[_ListItem]) -> Iterator[RecordGroup]:
-    lists: dict[tuple[str, ...], list[Record]] = {}
+    lists: dict[tuple[tuple[str, ...], bool], list[Record]] = {}
     for entry in entries:
         span = entry.line, max([entry.line, *(field.line for field in entry.fields)])
-        record = Record(span, entry.fields, entry.name, entry.ticked)
+        record = Record(span, entry.fields, entry.name, entry.box)
         if entry.marker:
-            lists.setdefault(entry.context, []).append(record)
+            lists.setdefault((entry.context, entry.marker[0].isdigit()), []).append(record)
         elif entry.fields:
             yield group_of(Form.FIELDS, entry.context, [record])
-    for context, records in lists.items():
-        yield group_of(Form.LIST, context, records)
+    for (context, is_numbered), records in lists.items():
+        yield group_of(Form.LIST, context, records)._replace(is_numbered=is_numbered)
 
 
 def _fields(source: str, line: int, words: TrackerWords) -> tuple[list[Field], str]:
@@ -98,7 +107,7 @@ def _fields(source: str, line: int, words: TrackerWords) -> tuple[list[Field], s
     text = inline.plain(re.sub(_DATAVIEW, "", source) if pairs else source)
     labelled = [re.match(_LABELLED, part) for part in re.split(r"\s[|·]\s", text)]
     label = labelled[0][1].strip() if labelled[0] else ""
-    role = "" if re.search(r"\s[-–—]\s|[—,]|\([^)]*$", label) else words.role(label)
+    role = "" if re.search(r"\s[-–—]\s|[—,。]|\w\. |\([^)]*$", label) else words.role(label)
     # "Company: Alder" is a field, and "Alder Prize: submitted" is an item.
     named = bool(label) and (
         "::" in text
@@ -137,8 +146,14 @@ def _said(text: str, line: int, words: TrackerWords) -> list[Field]:
             fields.append(Field(role, label, part, line))
         elif words.role(part.split(" ")[0]) == "deadline":
             fields.append(Field("deadline", "", part, line))
+    # "22 submitted" is a count, and a word far into a long bullet is part of its prose.
+    statements = (
+        part for part in parts[:_MOST_PARTS] if not re.match(r"[\d,]+ [a-z]+$", part) and "。" not in part
+    )
     says = [
-        part for part in parts if words.status.opens(part) and words.status.state(part, not _is_deed(part))
+        part
+        for part in statements
+        if words.status.opens(part) and words.status.state(part, not _is_deed(part))
     ]
     if says:
         fields.append(Field("status", "", ", ".join(says), line))

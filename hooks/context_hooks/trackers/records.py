@@ -33,7 +33,8 @@ class Record(NamedTuple):
     fields: list[Field]
     name: str = ""
     """Where no field holds it."""
-    ticked: bool = False
+    box: str = ""
+    """What its checkbox holds: "x", a space, or nothing when it has none."""
 
 
 class RecordGroup(NamedTuple):
@@ -45,6 +46,7 @@ class RecordGroup(NamedTuple):
     """The headings and the caption above it, outermost first."""
     labels: list[str]
     records: list[Record]
+    is_numbered: bool = False
 
 
 class Submission(NamedTuple):
@@ -64,8 +66,39 @@ class Submission(NamedTuple):
     orders: Sequence[str]
     next_round: bool
     """Whether it passed a round, so that its one date may be that round's."""
-    odd_status: str = ""
-    """A status that we do not know. Such an item gets no verdict."""
+    status: str = ""
+    is_understood: bool = True
+    """False for a declared row whose status we do not know."""
+    max_wait: int | None = None
+    is_watched: bool = False
+    """Whether a `watch` mark makes it an item."""
+
+
+class Problem(NamedTuple):
+    """What is wrong with a mark."""
+
+    rule: str
+    line: int
+    message: str
+
+
+class Likely(NamedTuple):
+    """A line that seems to await a result, and gets no verdict."""
+
+    line: int
+    why: str
+    date: str
+    """The announcement or another date in it, as written."""
+
+
+class FileScan(NamedTuple):
+    """All that the monitor needs of one file. It holds text only, so that it is true on any day."""
+
+    trackers: int
+    rows: int
+    waiting: Sequence[Submission]
+    likely: Sequence[Likely]
+    problems: Sequence[Problem]
 
 
 def group_of(form: Form, context: tuple[str, ...], records: list[Record]) -> RecordGroup:

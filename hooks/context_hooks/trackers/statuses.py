@@ -31,17 +31,25 @@ class Statuses:
         """Takes the status phrases, the other phrases that may stand beside one, and the user's own."""
         self._negations = set(map(normal, words["not_before"]))
         self._hedges = tuple(words["not_after"])
-        groups = {kind: phrases for kind, phrases in words.items() if kind not in ("not_after", "unknown")}
-        self._lexicon = Lexicon(neighbours | groups | {f"own {state}": own[state] for state in own})
+        groups = {
+            kind: phrases
+            for kind, phrases in words.items()
+            if kind not in ("not_before", "not_after", "unknown")
+        }
+        self._lexicon = Lexicon(
+            *({kind: phrases} for kind, phrases in neighbours.items()),
+            {"not_before": words["not_before"]},
+            groups,
+            own,
+        )
         leading = [*neighbours["cue"], *words["filler"], *words["not_before"]]
-        self._unknown = Lexicon({"leading": leading, "unknown": words["unknown"]})
+        self._unknown = Lexicon({"leading": leading}, {"unknown": words["unknown"]})
         self.state = cache(self._state)
         self.is_unknown = cache(self._is_unknown)
         self._hits = cache(self._scan)
 
     def _scan(self, text: str) -> list[Hit]:
-        hits = self._lexicon.scan(normal(text[:LONGEST_CELL]))
-        return [hit._replace(kind=hit.kind[4:]) if hit.kind.startswith("own ") else hit for hit in hits]
+        return self._lexicon.scan(normal(text[:LONGEST_CELL]))
 
     def _kinds(self, text: str) -> list[str]:
         """The group of each word in a text, with "" for a word that we do not know."""
@@ -92,14 +100,36 @@ class Statuses:
         """Whether it is a status and names nothing else."""
         return bool(self.state(text)) and {"", "noun", "time"}.isdisjoint(self._kinds(text))
 
+    def of_heading(self, heading: str) -> str:
+        """The status that a heading gives its items: it must be one, with at most a noun, a date and a
+        count.
+        """
+        bare = re.sub(r"\([^()]*\)", "", heading)
+        return self.state(bare, True) if "" not in self._kinds(bare) else ""
+
+    def unknown_words(self, text: str) -> int:
+        return self._kinds(text).count("")
+
+    def statement(self, text: str) -> str:
+        """The first part of a line that opens with a phrase for submitted, or is short and ends with one."""
+        for part in re.split(f"{PARTS}|[:：。、，・]|\\. ", normal(text[:LONGEST_CELL])):
+            words = [hit for hit in self._hits(part) if hit.is_word and hit.kind != "filler"]
+            is_short = len(words) <= (12 if is_cjk(part) else 4)
+            if words and (words[0].kind == Status.SENT or (is_short and words[-1].kind == Status.SENT)):
+                return part.strip()
+        return ""
+
     def is_plain(self, text: str) -> bool:
         """Whether it says sent or not sent, with at most a date, and so is a status under any header."""
         is_firm = self.opens(text) and self.state(text, True) in (Status.SENT, Status.UNSENT)
         return is_firm and {"", "noun"}.isdisjoint(self._kinds(text))
 
-    def is_telling(self, text: str) -> bool:
-        """Whether it says sent in a way that mail, patches and forms do not."""
-        return Status.SENT in self._kinds(text)
+    def phrases(self, text: str, *kinds: str) -> list[str]:
+        """The phrases of these groups in a text.
+
+        SENT has those that are not also said of mail and patches.
+        """
+        return [hit.text for hit in self._hits(text) if hit.kind in kinds]
 
     def names_round(self, text: str) -> bool:
         return "round" in self._kinds(text)
@@ -112,6 +142,10 @@ class Statuses:
         if not kinds:
             return "" if any(ord(mark) > 0x2600 and mark not in "❓❔⬜・。" for mark in text) else "empty"
         return kinds.pop() if len(kinds) == 1 and kinds <= {"yes", "no", "empty"} else ""
+
+    def is_not_yet(self, text: str) -> bool:
+        """Whether a cell is no more than a negation, such as "not yet"."""
+        return normal(text).strip(". ") in self._negations
 
     def is_no_result(self, text: str) -> bool:
         """Whether a result cell holds none. An unknown word is a result, as a false alarm would block."""

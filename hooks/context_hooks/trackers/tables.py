@@ -1,60 +1,81 @@
 """Reads a file's front matter and tables into records, and hands the remaining lines to `lists`."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import chain
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Mapping
 
 from context_hooks.markdown import front_matter, inline, tables
 from context_hooks.markdown.document import Document
 from context_hooks.markdown.tables import Table
 from context_hooks.trackers import lists
-from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES
-from context_hooks.trackers.records import LONGEST_HEADING, Field, Form, Record, RecordGroup, group_of
+from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES, TELLING_ROLES
+from context_hooks.trackers.prefilter import NEARBY_LINES
+from context_hooks.trackers.records import Field, Form, Record, RecordGroup, group_of
 from context_hooks.trackers.words import TrackerWords
 
-_TELLING_ROLES = {"status", "result", *DATE_ROLES, *SENT_ROLES}
 _LONGEST_CAPTION = 80
 
 
-def groups(document: Document, words: TrackerWords) -> tuple[list[RecordGroup], Iterator[RecordGroup]]:
-    """Those in which something may be waiting, and lazily the rest, which can hold results only."""
+def groups(
+    document: Document,
+    words: TrackerWords,
+    declared: Mapping[int, TrackerWords],
+    wanted: Collection[int] | None,
+) -> list[RecordGroup]:
+    """A file's groups of records. `declared` has the words of each declared table or list, by its first line.
+
+    With `wanted` lines, only the tables and sections that hold one, or stand under one, are read.
+    """
     notes = list(_front_matter(document, words))
-    is_item = any(field.role in _TELLING_ROLES for note in notes for field in note.records[0].fields)
+    if any(field.role in TELLING_ROLES for note in notes for field in note.records[0].fields):
+        wanted = None
+    ordered = sorted({*wanted, *declared}) if wanted is not None else []
+
+    def is_wanted(first: int, last: int) -> bool:
+        return wanted is None or bisect_left(ordered, first) < bisect_right(ordered, last)
+
     lines, body = list(document.prose), []
     for table in tables.tables(document.prose):
-        context = _context(document, lines, table)
-        body.append(_key_values(table, context, words) or _rows(table, context, words))
+        start = table.header.line
+        headings = (each.first for each in document.headings_over(start)[-2:] or [document.section_at(start)])
+        if is_wanted(start - 3, table.rows[-1].line if table.rows else start) or any(
+            is_wanted(n, n) for n in headings
+        ):
+            context, own = _context(document, lines, table), declared.get(start)
+            body.append(
+                (not own and _key_values(table, context, words)) or _rows(table, context, own or words)
+            )
         for row in (table.header, *table.rows):
             lines[row.line - 1] = ""
-
-    unlikely = []
     for section in document.sections:
-        own = [(n, lines[n - 1]) for block in section.blocks for n in range(block.first, block.last + 1)]
-        headings = (title[:LONGEST_HEADING] for title in (*section.above, section.title))
-        text = "\n".join([*headings, *(line for _, line in own)])
-        if is_item or words.prefilter.may_contain(text):
-            body += lists.groups(own, section, words)
-        else:
-            unlikely.append(lists.groups(own, section, words))
+        if section.blocks and is_wanted(section.first, section.blocks[-1].last):
+            numbers = (n for block in section.blocks for n in range(block.first, block.last + 1))
+            is_whole = is_wanted(section.first, section.first) or any(
+                block.first in declared for block in section.blocks
+            )
+            own_lines = [
+                (n, lines[n - 1])
+                for n in numbers
+                if is_whole or is_wanted(n - NEARBY_LINES, n + NEARBY_LINES)
+            ]
+            own = next((declared[block.first] for block in section.blocks if block.first in declared), None)
+            body += lists.groups(own_lines, section, own or words)
     for note in notes:
         note.records[0].fields.extend(_lone_results(body))
-    return [*notes, *body], chain.from_iterable(unlikely)
+    return [*notes, *body]
 
 
 def _lone_results(body: list[RecordGroup]) -> Iterator[Field]:
     """A note that is one item may have its result in its text."""
     for fields in (group.records[0].fields for group in body if group.form == Form.FIELDS):
-        if _TELLING_ROLES.intersection(field.role for field in fields) == {"result"}:
+        if TELLING_ROLES.intersection(field.role for field in fields) == {"result"}:
             yield from (field for field in fields if field.role == "result")
 
 
 def _context(document: Document, lines: list[str], table: Table) -> tuple[str, ...]:
     """The headings over a table, and its caption."""
     start = table.header.line
-    section = document.sections[
-        max(bisect_right(document.sections, start, key=lambda each: each.first) - 1, 0)
-    ]
+    section = document.section_at(start)
     above = lines[max(section.first, start - 4) - 1 : start - 1]
     caption = next((line for line in reversed(above) if line.strip()), "")
     is_caption = len(caption) <= _LONGEST_CAPTION and not caption.startswith("#")
@@ -85,17 +106,17 @@ def _front_matter(document: Document, words: TrackerWords) -> Iterator[RecordGro
 def _key_values(table: Table, context: tuple[str, ...], words: TrackerWords) -> RecordGroup | None:
     """One item, written down the table."""
     header = [words.role(inline.plain(cell)) for cell in table.header.cells]
-    if not 2 <= len(header) <= 3 or _TELLING_ROLES.intersection(header[1:]):
+    if not 2 <= len(header) <= 3 or TELLING_ROLES.intersection(header[1:]):
         return None
     fields = []
     for line, cells in (row for row in (table.header, *table.rows) if len(row.cells) > 1):
         label = inline.plain(cells[0]).rstrip(":：")
         fields.append(Field(words.role(label), label, inline.plain(cells[1]), line))
-    if not any(field.role in _TELLING_ROLES for field in fields[1:]):
+    if not any(field.role in TELLING_ROLES for field in fields[1:]):
         return None
     if header[0] == "status" and not words.status.state(fields[0].value):
         return None  # A legend, or counts by status.
-    own = fields if header[0] in _TELLING_ROLES or words.topics.kinds(fields[0].label) else fields[1:]
+    own = fields if header[0] in TELLING_ROLES or words.topics.kinds(fields[0].label) else fields[1:]
     return group_of(Form.FIELDS, context, [Record((table.header.line, fields[-1].line), own, context[-2])])
 
 

@@ -1,4 +1,4 @@
-"""DUE, SOON, BLIND or waiting."""
+"""Judges an item against today: DUE, SOON, BLIND or waiting."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -31,10 +31,20 @@ class Item(NamedTuple):
     period: Period
     cause: str
     """Why it is BLIND, or why a DUE or SOON item has no single day."""
+    sent: date | None = None
 
 
-def period_of(submission: Submission, grammar: Grammar, near: date, near_name: str) -> tuple[Period, str]:
-    """The first announcement that the item waits for, and the text that gave it."""
+class Timing(NamedTuple):
+    """When an item was sent, and the first announcement that it waits for."""
+
+    period: Period
+    text: str
+    """The words that gave the period."""
+    sent: date | None
+
+
+def timing_of(submission: Submission, grammar: Grammar, near: date, near_name: str) -> Timing:
+    """Puts an item's dates on the calendar. A missing year is the one nearest to `near`."""
     clues = Clues(near, near_name, None, submission.year, submission.orders)
     texts: Sequence[str] = submission.dates or [""]
 
@@ -50,20 +60,29 @@ def period_of(submission: Submission, grammar: Grammar, near: date, near_name: s
     read = [(periods.read(grammar, text, clues._replace(after=anchor.earliest)), text) for text in texts]
     period, text = min(read, key=lambda pair: pair[0].latest or date.max)
     if period.latest and sent.earliest and not sent.assumed and period.latest < sent.earliest:
-        return Period(Precision.IMPOSSIBLE, assumed=f"is before the day sent, {sent.earliest}"), text
-    return period, text
+        period = Period(Precision.IMPOSSIBLE, assumed=f"is before the day sent, {sent.earliest}")
+    return Timing(period, text, sent.latest)
 
 
-def leans_on_today(period: Period, submission: Submission, grammar: Grammar, today: date) -> bool:
-    """Whether the day on which the row was committed could change the year that was assumed."""
+def leans_on_today(timing: Timing, submission: Submission, grammar: Grammar, today: date) -> bool:
+    """Whether the day on which the row was committed could change a year that was assumed."""
     clues = Clues(today, orders=submission.orders)
-    anchors = (periods.read(grammar, text, clues) for text in (submission.sent, submission.deadline))
-    return bool(period.latest and period.assumed) and not any(
-        each.latest and not each.assumed for each in anchors
+    sent, deadline = (periods.read(grammar, text, clues) for text in (submission.sent, submission.deadline))
+    if not timing.period.latest:
+        return bool(sent.assumed)
+    return bool(timing.period.assumed) and not any(
+        each.latest and not each.assumed for each in (sent, deadline)
     )
 
 
-def judge(path: str, submission: Submission, period: Period, text: str, today: date, soon_days: int) -> Item:
+def judge(path: str, submission: Submission, timing: Timing, today: date, soon_days: int) -> Item:
+    period, text, sent = timing
+
+    def blind(cause: str, precision: Precision = Precision.NONE) -> Item:
+        return Item(path, submission, Verdict.BLIND, Period(precision), cause, sent)
+
+    if not submission.is_understood:
+        return blind(f'"{clip(submission.status, 40)}" is not a known status')
     quoted = f'"{clip(text, 40)}"'
     cause = {
         Precision.EXACT: "",
@@ -73,16 +92,18 @@ def judge(path: str, submission: Submission, period: Period, text: str, today: d
         Precision.OPEN: f"{quoted} has no last day",
         Precision.NONE: f"{quoted} is not a date" if text else "no announcement date",
     }[period.kind]
+    if period.latest is None and sent and submission.max_wait:
+        day = sent + min(timedelta(submission.max_wait), date.max - sent)
+        period, cause = Period(Precision.EXACT, day, day), f"{cause}, so max_wait counts from {sent}"
     if period.latest is None:
-        return Item(path, submission, Verdict.BLIND, Period(period.kind), cause)
+        return blind(cause, period.kind)
     days_left = (period.latest - today).days
     if days_left < 0 and submission.next_round:
-        cause = f"{quoted} has passed, and may be the date of the round before"
-        return Item(path, submission, Verdict.BLIND, Period(Precision.NONE), cause)
+        return blind(f"{quoted} has passed, and may be the date of the round before")
     if days_left < 0 or (days_left == 0 and period.kind != Precision.VAGUE):
         verdict = Verdict.DUE
     elif period.kind != Precision.EXACT:
         verdict = Verdict.BLIND
     else:
         verdict = Verdict.SOON if days_left <= soon_days else Verdict.WAITING
-    return Item(path, submission, verdict, period, cause)
+    return Item(path, submission, verdict, period, cause, sent)

@@ -1,5 +1,6 @@
 """The phrases of trackers, ready to read with, and the dates in a cell."""
 
+import copy
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -7,9 +8,11 @@ from itertools import pairwise
 
 from context_hooks.base.text import fold_case
 from context_hooks.dates.grammar import Grammar, Mention
+from context_hooks.dates.symbols import OTHER
 from context_hooks.languages import Phrasebook
-from context_hooks.languages.lexicon import Lexicon, WordPrefilter, is_cjk, normal
+from context_hooks.languages.lexicon import Lexicon, is_cjk, normal, tokens
 from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES, Headers
+from context_hooks.trackers.prefilter import PhraseFinder, Prefilter
 from context_hooks.trackers.records import LONGEST_CELL, PARTS
 from context_hooks.trackers.statuses import Status, Statuses
 
@@ -28,27 +31,54 @@ class TrackerWords:
         nouns = [*trackers["nouns"], *trackers["weak_nouns"]]
         dates = phrasebook["dates"]
         times = [word for kind in dates if kind.startswith(("month", "week", "day")) for word in dates[kind]]
-        signs = [
-            *(status[state] for state in (Status.SENT, Status.WAITING, "common_sent", "bare", "send")),
-            *(headers[role] for role in SENT_ROLES),
-            *statuses.values(),
-            *columns.values(),
-        ]
+        long_cues = [cue for cue in headers["date"] if len(tokens(cue)) > 2 - cue.isascii()]
         self.grammar = grammar
         self.role = cache(Headers(headers, nouns, columns).role)
         self.status = Statuses(status, {"time": times, "noun": nouns, "cue": cues}, statuses)
-        self.topics = Lexicon(trackers | {"placeholders": []})
-        self.prefilter = WordPrefilter(phrase for phrases in signs for phrase in phrases)
-        """Every tracker that detection can find holds one of these."""
+        self.topics = Lexicon(trackers | {"placeholders": [], "reviews": []})
+        self.reviews = Lexicon({"review": trackers["reviews"]})
+        weak = [status[kind] for kind in (Status.WAITING, "common_sent", "bare", "send")]
+        weak += [headers[role] for role in SENT_ROLES]
+        own = [phrase for phrases in (*statuses.values(), *columns.values()) for phrase in phrases]
+        self.prefilter = Prefilter(
+            sent=PhraseFinder([*status[Status.SENT], *own]),
+            cues=PhraseFinder(cues),
+            announcements=PhraseFinder(long_cues),
+            weak=PhraseFinder([phrase for phrases in weak for phrase in phrases]),
+            nouns=PhraseFinder(trackers["nouns"]),
+            labels=PhraseFinder([*trackers["weak_nouns"], *headers["date"], *headers["common_date"]]),
+        )
         self._notes = set(map(normal, headers["note"]))
         self._placeholders = set(trackers["placeholders"])
-        self._cues = Lexicon({"filler": [*status["filler"], *headers["when"]], "cue": cues})
-        self._may_announce = WordPrefilter(cues)
+        self._cues = Lexicon({"filler": [*status["filler"], *headers["when"]]}, {"cue": cues})
+        self._announcement_phrases = Lexicon({"phrase": long_cues})
+
         self._mentions = cache(self._find_dates)
 
+    def with_columns(self, columns: Mapping[str, str]) -> "TrackerWords":
+        """These words for one table, whose mark names the label of some roles. No other column has those."""
+        named = {normal(label): role for role, label in columns.items()}
+        taken = {
+            *columns,
+            *(DATE_ROLES if "date" in columns else ()),
+            *(SENT_ROLES if "sent" in columns else ()),
+        }
+
+        def role(label: str) -> str:
+            detected = self.role(label)
+            return named.get(normal(label), "" if detected.rstrip("?") in taken else detected)
+
+        words = copy.copy(self)
+        words.role = cache(role)
+        return words
+
     def is_placeholder(self, name: str) -> bool:
-        bracketed = re.fullmatch(r"\{\{.*\}\}|<.*>|\[[^\]]*\]|\((?:e\.g|example).*\)|e\.g\..*", name)
+        bracketed = re.fullmatch(r"\{.*\}|<.*>|\[[^\]]*\]|\((?:e\.g|example).*\)|e\.g\..*", name)
         return bool(bracketed) or normal(name).strip("(): ") in self._placeholders
+
+    def topic_in(self, text: str, kind: str) -> str:
+        """The first phrase of one group under [trackers] in a text."""
+        return next((hit.text for hit in self.topics.scan(normal(text)) if hit.kind == kind), "")
 
     def is_note(self, label: str) -> bool:
         return normal(label) in self._notes
@@ -64,7 +94,17 @@ class TrackerWords:
 
     def is_only_date(self, text: str) -> bool:
         found = self._mentions(text)
-        return bool(found) and "x" not in found[0].before + found[-1].after.partition("(")[0]
+        return bool(found) and OTHER not in found[0].before + found[-1].after.partition("(")[0]
+
+    def first_date(self, text: str) -> str:
+        """The first date in a text, as written."""
+        return next(
+            (fold_case(text[:LONGEST_CELL])[found.start : found.end] for found in self._mentions(text)), ""
+        )
+
+    def announcement_phrase(self, text: str) -> str:
+        """The first phrase of several words, such as "decision expected", that names an announcement."""
+        return next((hit.text for hit in self._announcement_phrases.scan(normal(text)) if hit.kind), "")
 
     def is_day_sent(self, status: str) -> bool:
         """Whether the date in a status, as in "Submitted 3/1", is the day it was sent."""
@@ -75,13 +115,14 @@ class TrackerWords:
     def announced(self, text: str) -> str:
         """The date in a phrase such as "results by Dec 1" or "11월 중 발표"."""
         text, state = fold_case(text[:LONGEST_CELL]), self.status.state
-        if not self._may_announce.may_contain(text) or not self.has_date(text):
+        if not self.prefilter.cues.is_in(text) or not self.has_date(text):
             return ""
         parts = [part for part in re.split(PARTS, text) if part.strip()]
         for part, following in pairwise([*parts, ""]):
             hits = self._cues.scan(part)
             for index, cue in enumerate(hits):
-                if cue.kind != "cue" or state(cue.text) == Status.DECIDED:
+                is_negated = index and self.status.is_not_yet(hits[index - 1].text)  # "if no response by"
+                if cue.kind != "cue" or is_negated or state(cue.text) == Status.DECIDED:
                     continue
                 lead, rest = part[: cue.start], part[cue.end :]
                 gap = next((hit for hit in hits[index:] if not hit.kind and hit.text.isalnum()), None)

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from context_hooks.trackers import verdicts
-from context_hooks.trackers.submissions import find
+from context_hooks.trackers.scan import scan_file
 from context_hooks.trackers.words import TrackerWords
 from support.scratch import OVERDUE, tracker
 from support.stories import DATA
@@ -15,17 +15,19 @@ LABELLED = sorted((DATA / "trackers").glob("*.md"))
 
 
 @pytest.fixture(scope="session")
-def judge(vocabulary, grammar):
-    words = TrackerWords(vocabulary, grammar, {}, {})
+def words(vocabulary, grammar):
+    return TrackerWords(vocabulary, grammar, {}, {})
 
+
+@pytest.fixture(scope="session")
+def judge(words, grammar):
     def run(text, today=date(2026, 12, 25)):
-        waiting = find("notes/page.md", text, words, configured=False).waiting
-        items = [
-            verdicts.judge("", each, *verdicts.period_of(each, grammar, today, "today"), today, 7)
-            for each in waiting
-            if not each.odd_status
+        scan = scan_file("notes/page.md", text, words, configured=False)
+        timings = [
+            (each, verdicts.timing_of(each, grammar, today, "today"))
+            for each in (scan.waiting if scan else ())
         ]
-        return [(item.submission.line, item.verdict) for item in items]
+        return [(each.line, verdicts.judge("", each, timing, today, 7).verdict) for each, timing in timings]
 
     return run
 
@@ -59,9 +61,15 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 @pytest.mark.parametrize("path", LABELLED, ids=lambda path: path.stem)
-def test_a_labelled_file_however_it_is_saved(judge, path, saved_as):
+def test_a_labelled_file_however_it_is_saved(judge, words, path, saved_as):
     label = json.loads(path.with_suffix(".json").read_bytes())
-    found = judge(SAVED_AS[saved_as](path.read_text("utf-8")), date.fromisoformat(label["today"]))
+    text = SAVED_AS[saved_as](path.read_text("utf-8"))
+    found = judge(text, date.fromisoformat(label["today"]))
+    if label.get("may_name") and scan_file("notes/page.md", text, words, configured=False).likely:
+        assert all(
+            line in label[verdict] or (label[verdict] and label["match"] == "file") for line, verdict in found
+        )
+        return
     for verdict in ("due", "blind", "soon"):
         lines = [line for line, given in found if given == verdict]
         assert lines == label[verdict] if label["match"] == "line" else len(lines) == len(label[verdict])
@@ -313,6 +321,18 @@ def test_decided_or_never_sent(judge, status, result):
             ["due"],
         ),
         (f"{OVERDUE}\n## Contest results\n\n- Alder Prize: won, results 2026-09-15\n", []),
+        (
+            "# Journal\n\n- Submitted the Alder entry today, results on 2026-09-15\n- Applied sunscreen\n",
+            ["due"],
+        ),
+        (f"Copy the template for each release.\n\n{OVERDUE}", ["due"]),
+        (f"---\n\n# Contests\n\n{OVERDUE}\n---\n", ["due"]),
+        (
+            tracker(
+                "Alder | Submitted | 2026-03-01 | May 20", header="Contest | Status | Due date | Announcement"
+            ),
+            ["due"],
+        ),
         (f"{OVERDUE}\n## Again\n\n{OVERDUE}", ["due"]),
         (f"{OVERDUE}\n## Results\n\n{tracker('Alder Prize | Won | 2026-09-15 | ')}", []),
     ],
@@ -355,7 +375,10 @@ def test_a_cross_or_a_tick(judge, header, marks, sent):
         "# Application settings\n\n" + tracker("Export | Pending", header="Feature | Status"),
         "# Application status\n\n"
         + tracker("Submitted | It went out", "Rejected | They said no", header="Status | Meaning"),
-        "# Journal\n\n- Submitted the Alder Prize entry today, results on 2026-09-15\n- Applied sunscreen\n",
+        "# Journal form crash\n\n1. **Guard the empty list** (Applied 2026-03-02)\n",
+        "# Ovens applied to kilns\n\n## Proposals\n\n1. The model is sound.\n",
+        "# Grants\n\n## Submitted\n\n- Paste the text into the form.\n",
+        "# Proposals\n\n" + tracker("`submitted` | Ticket opened", header="Status | Description"),
         "# Application\n\n## Pending\n\n- Fix the login page\n- Ship the export\n",
     ],
     ids=first_words,
@@ -438,6 +461,16 @@ def test_headers_that_say_less_than_the_cells(judge, header, row, verdicts):
     assert only(judge(tracker(row, header=header))) == verdicts
 
 
-@pytest.mark.parametrize("when", ["8 weeks after 2026-09-15", "none as of 2026-09-15", "2026-09-15 → TBD"])
+@pytest.mark.parametrize(
+    "when",
+    [
+        "8 weeks after 2026-09-15",
+        "none as of 2026-09-15",
+        "2026-09-15 → TBD",
+        "ref 1-1-1-1",
+        "1.2.3.4",
+        "see ticket 10.12",
+    ],
+)
 def test_a_date_that_is_not_the_announcement_is_never_due(judge, when):
     assert only(judge(tracker(f"Alder Prize | Submitted | {when} | "))) == ["blind"]

@@ -14,7 +14,7 @@ from context_hooks.edits.write import Edit
 from context_hooks.output import console, report
 from context_hooks.project import shell
 from context_hooks.project.context import Project
-from context_hooks.project.tracker_scan import watch
+from context_hooks.project.tracker_scan import scan_trackers
 from context_hooks.reports.report import build_report
 from context_hooks.snapshot.paths import is_outside
 
@@ -48,7 +48,9 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
     own = write.begin(project.snapshot, config.FILE_NAME)
     if own.before is None:
         agents = list(dict.fromkeys(boot.agent for boot in project.boot_sets))
-        own = own._replace(after=init.config(agents, watch(project).trackers, local_too, bool(auto_memory)))
+        own = own._replace(
+            after=init.config(agents, scan_trackers(project).tracker_files, local_too, bool(auto_memory))
+        )
     edits = [own, _with_hooks(write.begin(project.snapshot, _PRE_COMMIT), repo, pin)]
     if claude_hooks:
         edits.append(init.with_claude_hooks(write.begin(project.snapshot, _CLAUDE_SETTINGS), shell.program()))
@@ -59,6 +61,10 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
     lines += ["", *report.overview(seen), "", "Next: pre-commit install"]
     if any(finding.figures for result in seen.results for finding in result.findings):
         lines.append(f"To commit now and shrink later: {project.shell.command('baseline')}")
+    if any(finding.rule in ("blind", "unwatched") for result in seen.results for finding in result.findings):
+        lines.append(
+            f"Some results are awaited and cannot come due. To list them: {project.shell.command('track')}"
+        )
     if auto_memory and not (project.config.local or (local_too and own.changes)):
         lines.append(
             f"{auto_memory} loads too, but is never committed. To check it, set `local: true` in {own.path}."

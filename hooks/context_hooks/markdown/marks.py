@@ -1,0 +1,61 @@
+"""Finds the comments by which a file speaks to us, such as `<!-- context-hooks: watch 2027-01-15 -->`."""
+
+import re
+from typing import NamedTuple
+
+from context_hooks.markdown import inline
+from context_hooks.markdown.document import Document
+
+_LONGEST_MARK = 2000
+
+
+class Mark(NamedTuple):
+    word: str
+    """Its first word, in lower case."""
+    rest: str
+    line: int
+    covers: int
+    """Its own line when it shares that with other text, and else the next."""
+
+
+def read_marks(document: Document) -> list[Mark]:
+    """The marks outside code blocks and code spans."""
+    if "context-hooks" not in document.text:
+        return []
+    lines = [
+        "" if n in document.code_lines else _without_code(line) for n, line in enumerate(document.lines, 1)
+    ]
+    text = "\n".join(lines)
+    marks, line, position = [], 1, 0
+    for start, end in inline.comments(text):
+        line, position = line + text.count("\n", position, start), start
+        content = " ".join(text[start + 4 : end - 3].split()) if end - start < _LONGEST_MARK else ""
+        if found := re.fullmatch(r"context-hooks ?[:：] ?([\w-]*) ?(.*)", content):
+            last = line + text.count("\n", start, end)
+            beside = document.prose[line - 1] if last == line else lines[line - 1].partition("<!--")[0]
+            covers = (
+                line if beside.strip("> \t") or line <= document.front else _next_text(document, last + 1)
+            )
+            marks.append(Mark(found[1].lower(), found[2], line, covers))
+    return marks
+
+
+def _without_code(line: str) -> str:
+    """A line without its code spans, except those inside a comment."""
+    if "`" not in line or "<!--" not in line:
+        return line
+    pieces, position = [], 0
+    for found in re.finditer(r"<!--.*?(?:-->|$)|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)", line[: 50 * _LONGEST_MARK]):
+        if found[1]:
+            pieces += [line[position : found.start()], "`"]
+            position = found.end()
+    return "".join([*pieces, line[position:]])
+
+
+def _next_text(document: Document, line: int) -> int:
+    """The first line from this one on that is not just another comment."""
+    while line < len(document.lines) and not document.prose[line - 1].strip("> "):
+        if not document.lines[line - 1].lstrip("> ").startswith("<!--"):
+            break
+        line += 1
+    return line
