@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test quick demo bench install schema golden
+.PHONY: test quick demo bench install docs golden
 
 test: install
 	$(BIN)/ruff check .
@@ -25,7 +25,8 @@ bench: install .venv-rivals/.installed
 golden: install
 	RECORD_GOLDEN=1 $(BIN)/pytest -q -k test_the_output_is_as_recorded
 
-schema: install
+docs: install
+	$(BIN)/python -c 'from context_hooks.output.explain import rules_page; print(rules_page())' > docs/rules.md
 	$(BIN)/python -c 'import json; from context_hooks.config.keys import schema; print(json.dumps(schema(), indent=2))' > docs/config.schema.json
 
 install: $(VENV)/.installed

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 
 from context_hooks.agents import PROFILES
 from context_hooks.base.cache import Cache
-from context_hooks.base.findings import RULES
+from context_hooks.base.rules import RULES
 from context_hooks.cli.main import main
 from context_hooks.config import keys
 from support.scratch import HOOKS
@@ -93,7 +93,7 @@ def test_every_json_field_of_a_report_is_in_the_manual(repo):
 
 def test_the_schema_file_is_current_and_fits_every_config_sample(tmp_path):
     schema = json.loads((ROOT / "docs/config.schema.json").read_text())
-    assert schema == keys.schema(), "run `make schema`"
+    assert schema == keys.schema(), "run `make docs`"
     others = ("README.md", "ci.md", "plans.md")
     texts = [
         text for name in PAGES if name not in others for _, kind, text in samples(name) if kind == "yaml"

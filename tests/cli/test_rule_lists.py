@@ -14,12 +14,12 @@ PRINCIPLES = (
 NEW = "- 2026-12-20 violation: Never report a deploy as finished without opening the page.\n"
 
 
-def test_three_cases_block_and_the_message_shows_the_folded_form(repo):
+def test_three_violations_block(repo):
     repo.stage({"CLAUDE.md": CASES})
     (finding,) = repo.findings(DETECTOR)
     assert finding["lines"] == [[1, 1], [2, 2], [3, 3]]
     assert f"3 clauses ({len(CASES)} B)" in finding["message"]
-    assert "(lineage: 2026-04-11, 2026-05-02, 2026-06-19)" in finding["message"]
+    assert "3 are marked as violations" in finding["message"]
     assert repo.rules(DETECTOR, "--min-cases", "4") == []
 
 
@@ -49,7 +49,7 @@ def test_a_new_case_names_the_closest_clause_on_its_own_commit_only(repo):
     repo.stage({"CLAUDE.md": PRINCIPLES + NEW})
     (finding,) = repo.findings(DETECTOR)
     assert (finding["rule"], finding["line"]) == ("new-case", 6)
-    assert "closest clause is line 4" in finding["message"]
+    assert "near line 4" in finding["message"]
     repo.commit()
     assert (repo.rules(DETECTOR), repo.rules(DETECTOR, "--rev", "HEAD")) == ([], ["new-case"])
     repo.stage({"CLAUDE.md": PRINCIPLES + NEW.replace("Never", "Do not")})
@@ -177,3 +177,35 @@ def test_verify_misses_a_deleted_rule_and_no_label(repo):
     )
     (file,) = repo.data("context-hooks", "verify")["files"]
     assert file["vanished"] == [{"kind": "rule", "text": "Never delete a customer's files.", "line": 1}]
+
+
+def levels(repo):
+    return [(each["rule"], each["severity"]) for each in repo.findings(DETECTOR)]
+
+
+def test_three_alike_cases_block_and_three_unlike_ones_warn(repo):
+    def lessons(*things):
+        return "".join(f"- 2026-04-1{n}: I forgot {each}.\n" for n, each in enumerate(things))
+
+    repo.stage(
+        {
+            "CLAUDE.md": lessons(
+                "the invoice total. Never guess sums",
+                "a cache header. Always purge",
+                "my key. Do not lock up",
+            )
+        }
+    )
+    assert levels(repo) == [("case-list", "warning")]
+    repo.stage(
+        {"CLAUDE.md": lessons(*(f"to open the live page after the {x} deploy. Always look" for x in "abc"))}
+    )
+    assert levels(repo) == [("case-list", "error")]
+    assert "(lineage: 2026-04-10, 2026-04-11, 2026-04-12)" in repo.findings(DETECTOR)[0]["message"]
+
+
+def test_a_new_rule_without_a_date_is_a_note_when_two_earlier_ones_are_close(repo):
+    old = PRINCIPLES + "".join(f"- Never report the {x} deploy as finished unseen.\n" for x in ("web", "api"))
+    repo.commit({"CLAUDE.md": old})
+    repo.stage({"CLAUDE.md": old + "- Never report the docs deploy as finished unseen.\n"})
+    assert ("new-case", "note") in levels(repo)

@@ -105,11 +105,11 @@ def format_span(span: Span) -> str:
     return f"line {span[0]}" if span[0] == span[1] else f"lines {span[0]}-{span[1]}"
 
 
-def nearest(word: str, known: Collection[str]) -> str:
+def nearest(word: str, known: Collection[str], cutoff: float = 0.6) -> str:
     """A hint for a mistyped word: the closest known one, or else all of them."""
     from difflib import get_close_matches
 
-    close = get_close_matches(word[:80], list(known), 1)
+    close = get_close_matches(word[:80], list(known), 1, cutoff)
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
 
 

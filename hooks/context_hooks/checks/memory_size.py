@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
-from context_hooks.base.findings import Figure, Finding, Severity
+from context_hooks.base.findings import Figure, Finding
+from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_size
 from context_hooks.base.text import format_span, join_truncated, pluralize
 from context_hooks.checks import read_only

@@ -10,4 +10,5 @@ class Case(NamedTuple):
     day: str
     """As YYYY-MM-DD, or as written when it has no year."""
     text: str
-    tells_incident: bool
+    is_violation: bool
+    """Whether its author labelled it as a violation or a mistake."""

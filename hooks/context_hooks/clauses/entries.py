@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from context_hooks.base.text import Span, line_numbers
 from context_hooks.clauses.split import clauses, label_of, parts_of
+from context_hooks.dates.grammar import Grammar
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
@@ -26,12 +27,12 @@ class Entry(NamedTuple):
 class Outline:
     """The entries of one document, and the marks that keep some of them in place."""
 
-    def __init__(self, document: Document, field_labels: Sequence[str]) -> None:
+    def __init__(self, document: Document, grammar: Grammar, field_labels: Sequence[str]) -> None:
         """`field_labels` are those of a write-up, such as Problem and Fix."""
         self.document = document
         self._field_labels = set(map(normal, field_labels))
         self._keep_marks = [mark.line for mark in read_marks(document) if mark.word == "keep"]
-        found = clauses(document)
+        found = clauses(document, grammar)
         self._clause_starts = {clause.span[0] for clause in found}
         self._clause_ends = {clause.span[0]: clause.span[1] for clause in found}
         self._section_ends = {clause.span[0]: clause.span[1] for clause in found if clause.is_section}

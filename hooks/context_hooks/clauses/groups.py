@@ -1,139 +1,150 @@
-"""The likeliest groups of clauses that are one rule, and a clause's closest relative."""
+"""Groups the clauses that are likely to be one rule, and finds the clauses nearest to one."""
 
-import math
+import heapq
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
-from context_hooks.base.text import Span
-from context_hooks.clauses.similarity import TfIdfIndex, repeats
+from context_hooks.base.text import Span, line_numbers
+from context_hooks.clauses.case import Case
+from context_hooks.clauses.evidence import EvidenceReader, Place
+from context_hooks.clauses.similarity import TfIdfIndex
 from context_hooks.clauses.split import Clause, clauses
-from context_hooks.markdown import inline
+from context_hooks.dates.grammar import Grammar
+from context_hooks.languages import Groups
 from context_hooks.markdown.document import Document
 
-_NEIGHBOURS = 6
-_LARGEST = 5
-_ALIKE = 0.07
-_JOINS = 0.5
-_FEWEST_TERMS = 10
+_NEIGHBOURS = 12
+_LARGEST = 10
+_RELATED = 0.07
+"""The least likeness at which a clause may join a group, or is shown as near another."""
+_ALIKE = 0.14
+"""The least mean likeness of cases that count as one rule."""
+_NEAR_COPY = 0.3
+"""Likeness above this is a repeat, and says no more about a pattern."""
+_FULL_GROUP = 6
+"""Past this size a group grows only while it stays as tight."""
+_FEWEST_TERMS = 15
+_FACT_WEIGHT, _ROW_WEIGHT = 0.4, 0.1
 
 
 class SimilarClauses(NamedTuple):
     spans: list[Span]
     shared: list[str]
-    size: int
     score: float
 
 
-def space_of(found: Sequence[Clause], stop_words: Collection[str]) -> TfIdfIndex:
-    return TfIdfIndex([(_lead(clause), clause.text) for clause in found], stop_words)
+class ClauseIndex:
+    """The clauses of one file, ready to be compared. The cases come first."""
+
+    def __init__(self, document: Document, cases: Sequence[Case], words: Groups, grammar: Grammar) -> None:
+        self._reader = EvidenceReader(words)
+        found = clauses(document, grammar)
+        by_span = {clause.span: clause for clause in found}
+        self.clauses = [by_span.get(case.span) or _section_clause(document, case.span) for case in cases]
+        self._cases = range(len(cases))
+        self._wholes = {number for number, case in enumerate(cases) if case.span not in by_span}
+        """The cases that are all that stands under a dated heading. Their clauses are indexed too."""
+        taken = {case.span for case in cases}
+        self.clauses += [clause for clause in found if clause.span not in taken]
+        covered = line_numbers(taken)
+        self._parts = {n for n in range(len(cases), len(self.clauses)) if self.clauses[n].span[0] in covered}
+        # The words that label a case say nothing about which rule it is.
+        stop_words = {*words["stop"], *words["violation"], *words["label"]}
+        self._index = TfIdfIndex([(_lead(clause), clause.text) for clause in self.clauses], stop_words)
+
+    def is_rule(self, number: int) -> bool:
+        clause = self.clauses[number]
+        place = self._reader.place((*clause.section.above, clause.section.title))
+        is_placed = place in (Place.RULES, Place.LESSONS) and not clause.is_row
+        return number in self._cases or is_placed or self._reader.evidence(clause.whole).may_be_rule
+
+    def groups(self) -> list[SimilarClauses]:
+        """The likeliest groups, best first, with no clause in two. Rules come before facts and table rows."""
+        weights = {
+            number: 1.0 if self.is_rule(number) else _ROW_WEIGHT if clause.is_row else _FACT_WEIGHT
+            for number, clause in enumerate(self.clauses)
+            if number not in self._wholes
+        }
+        return self._best(weights, _RELATED / 2)
+
+    def alike_cases(self) -> list[SimilarClauses]:
+        """The groups of cases that share enough words to be one rule, best first."""
+        return self._best(dict.fromkeys(self._cases, 1.0), _ALIKE)
+
+    def case_groups(self) -> list[SimilarClauses]:
+        """Those groups, except that a few cases under the heading of one topic are one group."""
+        topics = []
+        for section, grouped in groupby(self._cases, lambda number: self.clauses[number].section):
+            members = list(grouped)
+            if (
+                section.level > 1
+                and 1 < len(members) <= _LARGEST
+                and not self._reader.place((section.title,))
+            ):
+                topics.append(self._group(0, members))
+        alike = self.alike_cases()
+        parted = {span for group in alike if len(group.spans) > 2 for span in group.spans}
+        topics = [topic for topic in topics if parted.isdisjoint(topic.spans)]
+        taken = {span for topic in topics for span in topic.spans}
+        return [*topics, *(group for group in alike if taken.isdisjoint(group.spans))]
+
+    def nearest(self, number: int, among: Collection[int], most: int) -> list[tuple[float, Clause]]:
+        """The clauses most like one, best first, leaving out those that are far behind the best."""
+        among = set(among) - self._parts
+        near = [pair for pair in self._index.neighbours(number, most, among) if pair[0] >= _RELATED]
+        return [(likeness, self.clauses[other]) for likeness, other in near if 3 * likeness >= near[0][0]]
+
+    def _group(self, score: float, members: Sequence[int]) -> SimilarClauses:
+        return SimilarClauses(
+            sorted(self.clauses[member].span for member in members), self._index.shared(members), score
+        )
+
+    def _best(self, weights: Mapping[int, float], least: float) -> list[SimilarClauses]:
+        """Takes the best group out of these clauses, again and again."""
+        free, found = dict(weights), []
+        queue = sorted(self._grow(seed, free, least) for seed in free)
+        while queue:
+            rank, members = heapq.heappop(queue)
+            if len(members) > 1 and all(member in free for member in members):
+                found.append(self._group(-rank, members))
+                for member in members:
+                    del free[member]
+            elif len(members) > 1 and members[0] in free:
+                heapq.heappush(queue, self._grow(members[0], free, least))
+        return found
+
+    def _grow(self, seed: int, weights: Mapping[int, float], least: float) -> tuple[float, list[int]]:
+        """The best group around one clause, after its score, which is negated so that it sorts first."""
+        near = self._index.neighbours(seed, _NEIGHBOURS, weights)
+        pull = {other: [likeness] for likeness, other in near}
+        members, best = [seed], (0.0, [seed])
+        links: list[float] = []
+        while pull and len(members) < _LARGEST:
+            joining = max(pull, key=lambda other: sum(pull[other]))
+            if sum(pull[joining]) / len(members) < least:
+                break
+            links += (min(likeness, _NEAR_COPY) for likeness in pull.pop(joining))
+            members.append(joining)
+            for other, found in pull.items():
+                found.append(self._index.likeness(joining, other))
+            # Likeness between a few words is chance, and a pair is more often a repeat than a pattern.
+            substance = min(1, fmean(len(self._index.vectors[each]) for each in members) / _FEWEST_TERMS)
+            breadth = 0.3 if len(members) == 2 else min(len(members), _FULL_GROUP) - 1 + len(members) / 10
+            score = fmean(links) * substance * breadth * fmean(weights[each] for each in members)
+            best = min(best, (-score, list(members)))
+        return best
+
+
+def _section_clause(document: Document, span: Span) -> Clause:
+    return Clause(
+        span, "\n".join(document.prose[span[0] : span[1]]), document.section_at(span[0]), is_section=True
+    )
 
 
 def _lead(clause: Clause) -> str:
+    """The title or the bold words that open a clause, which state its rule."""
     bold = re.match(r"\*\*([^*]+)\*\*", clause.text)
     return clause.section.title if clause.is_section else bold[1] if bold else ""
-
-
-def groups(document: Document, stop_words: Collection[str]) -> list[SimilarClauses]:
-    """Best first, with no clause in two of them."""
-    found = clauses(document)
-    space = space_of(found, stop_words)
-    result = []
-    for score, members in _clusters(space):
-        spans = sorted(found[member].span for member in members)
-        result.append(SimilarClauses(spans, space.shared(members), sum(map(document.size, spans)), score))
-    return result
-
-
-def alike(
-    document: Document, spans: Sequence[Span], stop_words: Collection[str]
-) -> list[tuple[list[int], list[str]]]:
-    """The groups among some stretches of a file, each as their first lines and their shared words."""
-    space = TfIdfIndex([("", document.source(span)) for span in spans], stop_words)
-    return [
-        (sorted(spans[member][0] for member in members), space.shared(members, 4))
-        for _, members in _clusters(space)
-    ]
-
-
-def shared_words(document: Document, spans: Sequence[Span], stop_words: Collection[str]) -> list[str]:
-    return TfIdfIndex([("", document.source(span)) for span in spans], stop_words).shared(range(len(spans)))
-
-
-def closest(
-    document: Document, spans: Sequence[Span], others: Sequence[Span], stop_words: Collection[str]
-) -> list[Clause | None]:
-    """For each of some stretches of a file, the most similar clause outside `others`."""
-    barred = {line for first, last in others for line in range(first, last + 1)}
-    found = [clause for clause in clauses(document) if clause.span[0] not in barred]
-    texts = [
-        *((_lead(clause), clause.text) for clause in found),
-        *(("", document.source(span)) for span in spans),
-    ]
-    space = TfIdfIndex(texts, stop_words)
-    ranked = (
-        space.neighbours(len(found) + number, _NEIGHBOURS + min(len(spans), 20))
-        for number in range(len(spans))
-    )
-    return [next((found[other] for _, other in near if other < len(found)), None) for near in ranked]
-
-
-def _clusters(space: TfIdfIndex) -> Iterator[tuple[float, list[int]]]:
-    taken: set[int] = set()
-    for score, members in sorted(
-        (_grow(space, seed) for seed in range(len(space.vectors))), key=lambda pair: -pair[0]
-    ):
-        if len(members) > 1 and taken.isdisjoint(members):
-            taken.update(members)
-            yield score, members
-
-
-def _grow(space: TfIdfIndex, seed: int) -> tuple[float, list[int]]:
-    """A group around one clause, and how likely it is to be one rule."""
-    near = space.neighbours(seed, _NEIGHBOURS)
-    pull = {other: [likeness] for likeness, other in near if likeness >= _ALIKE}
-    members = [seed]
-    links: list[float] = []
-    while pull and len(members) < _LARGEST:
-        best = max(pull, key=lambda other: sum(pull[other]))
-        strength = sum(pull[best]) / len(members)
-        if strength < _ALIKE or (len(members) > 2 and strength < _JOINS * sum(links) / len(links)):
-            break
-        links += pull.pop(best)
-        members.append(best)
-        for other, found in pull.items():
-            found.append(space.likeness(best, other))
-    if not links:
-        return 0, members
-    # Likeness between a few words is chance, and a pair is more often a repeat than a pattern.
-    substance = min(1, sum(len(space.vectors[member]) for member in members) / len(members) / _FEWEST_TERMS)
-    breadth = 0.3 if len(members) == 2 else math.sqrt(len(members) - 1)
-    return sorted(links)[len(links) // 2] * substance * breadth, members
-
-
-def restated(documents: Sequence[Document]) -> list[list[tuple[int, Span]]]:
-    """Each rule that stands in several places, as the number of the document and the lines there."""
-    places = [
-        (number, span, text)
-        for number, document in enumerate(documents)
-        for span, text in _statements(document)
-    ]
-    return [[places[member][:2] for member in group] for group in repeats([text for _, _, text in places])]
-
-
-def _statements(document: Document) -> list[tuple[Span, str]]:
-    """Bullets and paragraphs, also those inside a section that is one entry. Table rows are data."""
-    blocks = (block for section in document.sections for block in section.blocks)
-    parts = (
-        part for block in blocks for part in (block.children if block.kind in ("list", "quote") else [block])
-    )
-    texts = (
-        ((part.first, part.last), "\n".join(document.prose[part.first - 1 : part.last]))
-        for part in parts
-        if part.kind in ("item", "paragraph")
-    )
-    return [
-        (span, inline.plain(re.sub(rf"^\s*{inline.LIST_MARKER}", "", text)))
-        for span, text in texts
-        if not text.startswith("@")
-    ]

@@ -18,11 +18,11 @@ _CLOSE = 0.4
 def lost_rules(old: Document, new: Sequence[Document], words: Groups, grammar: Grammar) -> Iterator[Clause]:
     """The old rules that are in none of the new documents: not their text, their date or a close clause."""
     reader, stop_words = EvidenceReader(words), set(words["stop"])
-    now = [clause.whole for document in new for clause in clauses(document)]
-    unchanged = set(now).intersection(clause.whole for clause in clauses(old))
+    now = [clause.whole for document in new for clause in clauses(document, grammar)]
+    unchanged = set(now).intersection(clause.whole for clause in clauses(old, grammar))
     term_sets = [_terms(text, stop_words) for text in now]
     days = {day.text for text in now if text not in unchanged for day in days_in(grammar, readable(text))}
-    for clause in (clause for clause in clauses(old) if clause.whole not in unchanged):
+    for clause in (clause for clause in clauses(old, grammar) if clause.whole not in unchanged):
         place = reader.place((*clause.section.above, clause.section.title))
         if place not in (Place.RULES, Place.LESSONS) and not reader.evidence(clause.whole).may_be_rule:
             continue

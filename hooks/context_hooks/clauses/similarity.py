@@ -1,11 +1,11 @@
-"""Which texts resemble each other. This only ever advises, and never compares all pairs."""
+"""Measures how much texts resemble each other, by TF-IDF and without comparing all pairs."""
 
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import TypeVar
 
 from context_hooks.base.text import fold_case
@@ -17,15 +17,13 @@ _Key = TypeVar("_Key")
 _LONGEST_TEXT = 6000
 _LONGEST_POSTING = 30
 _KEY_TERMS = 24
-_RESTATED = 0.75
-_FEWEST_PAIRS = 6
-_MOST_TRIED = 12
+_UNSEEN_TEXTS = 10  # Added to the count, or a word that all of a tiny file shares would weigh nothing.
 _WORD = r"[^\W\d_]+"
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ed", "es", "ly", "s", "y", "e")
 
 
 @lru_cache(maxsize=50_000)
-def _pieces(word: str) -> tuple[str, ...]:
+def word_pieces(word: str) -> tuple[str, ...]:
     """A stem for a spelled word; character pairs where words are not spaced, or carry particles."""
     if word.isascii():
         ending = next(
@@ -44,7 +42,7 @@ def words(text: str) -> list[str]:
 
 def _terms_with_spellings(text: str, stop_words: Collection[str]) -> Iterator[tuple[str, str]]:
     for word in words(text):
-        for piece in () if word in stop_words else _pieces(word):
+        for piece in () if word in stop_words else word_pieces(word):
             if len(piece) > 1 and piece not in stop_words:
                 yield piece, word if word.isascii() else piece
 
@@ -66,7 +64,10 @@ class TfIdfIndex:
         self.vectors: list[Vector] = []
         self._index: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, count in enumerate(counts):
-            vector = {t: (1 + math.log(n)) * math.log((len(texts) + 1) / spread[t]) for t, n in count.items()}
+            vector = {
+                t: (1 + math.log(n)) * math.log((len(texts) + _UNSEEN_TEXTS) / spread[t])
+                for t, n in count.items()
+            }
             length = math.hypot(*vector.values()) or 1
             self.vectors.append(
                 {term: weight / length for term, weight in vector.items() if spread[term] > 1}
@@ -86,16 +87,16 @@ class TfIdfIndex:
         first, second = self.vectors[one], self.vectors[other]
         return math.fsum(first[term] * second[term] for term in first.keys() & second.keys())
 
-    def neighbours(self, one: int, most: int) -> list[tuple[float, int]]:
+    def neighbours(self, one: int, most: int, among: Collection[int]) -> list[tuple[float, int]]:
         """The texts most like one, best first, among those that share one of its key terms."""
         vector = self.vectors[one]
         scores: dict[int, float] = defaultdict(float)
-        for term in _highest(vector, _KEY_TERMS):
+        for term in highest(vector, _KEY_TERMS):
             own = vector[term]
             for other, weight in self._index[term]:
                 scores[other] += own * weight
-        scores.pop(one, None)
-        likely = _highest(scores, most + 2)
+        scores = {other: score for other, score in scores.items() if other != one and other in among}
+        likely = highest(scores, most + 2)
         return sorted(((self.likeness(one, other), other) for other in likely), reverse=True)[:most]
 
     def shared(self, members: Sequence[int], most: int = 6) -> list[str]:
@@ -109,34 +110,5 @@ class TfIdfIndex:
         return [self.spelling[term] for term in common[:most]]
 
 
-def _highest(scores: Mapping[_Key, float], most: int) -> list[_Key]:
+def highest(scores: Mapping[_Key, float], most: int) -> list[_Key]:
     return sorted(scores, key=scores.__getitem__, reverse=True)[:most]
-
-
-def repeats(texts: Sequence[str]) -> Iterator[list[int]]:
-    """Groups of texts that are almost word for word the same, by the overlap of their word pairs."""
-    shingles = []
-    for text in texts:
-        pieces = [
-            piece for word in re.findall(r"\w+", fold_case(text[:_LONGEST_TEXT])) for piece in _pieces(word)
-        ]
-        shingles.append(set(map(" ".join, pairwise(pieces))))
-    spread = Counter(pair for pairs in shingles for pair in pairs)
-    index: dict[str, list[int]] = defaultdict(list)
-    groups: dict[int, list[int]] = {}
-    for number, pairs in enumerate(shingles):
-        if len(pairs) < _FEWEST_PAIRS:
-            continue
-        # Two sets that overlap this much must share one of their rarest members.
-        rarest = sorted(pairs, key=lambda pair: (spread[pair], pair))[: int(len(pairs) * (1 - _RESTATED)) + 1]
-        rarest = [pair for pair in rarest if spread[pair] > 1]
-        sharing = Counter(chain.from_iterable(index[pair][:_LONGEST_POSTING] for pair in rarest))
-        for earlier in _highest(sharing, _MOST_TRIED):
-            common = len(pairs & shingles[earlier])
-            if common >= _RESTATED * (len(pairs) + len(shingles[earlier]) - common):
-                groups.setdefault(earlier, [earlier]).append(number)
-                break
-        else:
-            for pair in rarest:
-                index[pair].append(number)
-    return iter(groups.values())

@@ -3,20 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from context_hooks.base.text import Span, fold_case
+from context_hooks.dates.days import days_in
+from context_hooks.dates.grammar import Grammar
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
 from context_hooks.markdown.parser import Block
-
-DAY = (
-    r"(?<!\d)(?:(?:20)?\d\d ?[-./年년] ?\d\d? ?[-./] ?\d|\d\d? ?[月월] ?\d|\d\d?/\d\d?(?!\d))"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d"
-)
-"""A rough sign of a day, good enough to tell a list of dated entries from one entry."""
 
 _LABEL = rf"\s*(?:{inline.LIST_MARKER})?(?:\*\*([^*]{{1,30}})\*\*|([^\s:：*`][^:：*`]{{0,24}})[:：])"
 _SHORT_ITEM = 60
@@ -39,21 +35,19 @@ class Clause(NamedTuple):
         return f"{self.section.title}\n{self.text}" if self.is_section else self.text
 
     @property
+    def is_row(self) -> bool:
+        return self.text.startswith("|")
+
+    @property
     def summary(self) -> str:
         return " ".join(inline.plain(self.whole[:400]).split())
 
 
-def _is_dated(text: str) -> bool:
-    return bool(re.search(DAY, fold_case(text[:_LONGEST_ENTRY])))
-
-
-def _opens_dated(line: str) -> bool:
-    return bool(re.match(rf"[\W_]*(?:[^\W\d]+\W+)?(?:{DAY})", fold_case(line[:80])))
-
-
-def has_words(title: str) -> bool:
+def has_words(grammar: Grammar, text: str) -> bool:
     """Whether a dated heading or bullet says more than its date."""
-    return len(re.findall(r"[^\W\d]", re.sub(r"\(\w{1,9}\)|[年月日년월일]", "", title))) > 1
+    folded = re.sub(r"\(\w{1,9}\)", "", fold_case(text[:200]))
+    rest = inline.without(folded, ((day.start, day.end) for day in days_in(grammar, folded)))
+    return len(re.findall(r"[^\W\d]", rest)) > 1
 
 
 def label_of(line: str) -> str:
@@ -70,18 +64,28 @@ def parts_of(blocks: Sequence[Block]) -> list[Block]:
 
 
 @lru_cache(maxsize=64)
-def clauses(document: Document) -> list[Clause]:
-    return list(_Splitter(document).clauses())
+def clauses(document: Document, grammar: Grammar) -> list[Clause]:
+    return list(_Splitter(document, grammar).clauses())
 
 
 class _Splitter:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, grammar: Grammar) -> None:
+        self._grammar, self._is_dated = grammar, cache(self._has_day)
         self._document, self._sections = document, document.sections
         self._labels = [self._labels_of(section) for section in self._sections]
         counts = Counter(label for labels in self._labels for label in set(labels))
         self._fields = {label for label, times in counts.items() if times > 1}
         """Labels such as "Rule:" that recur from section to section, and so belong to a template."""
         self._titles = Counter(section.title for section in self._sections if section.above)
+
+    def _has_day(self, text: str) -> bool:
+        return bool(days_in(self._grammar, fold_case(text[:_LONGEST_ENTRY])))
+
+    def _opens_dated(self, line: str) -> bool:
+        """Whether a day comes first in a line, or after one word."""
+        opening = fold_case(line[:60])
+        days = days_in(self._grammar, opening)
+        return bool(days and re.fullmatch(r"[\W_]*(?:[^\W\d]+\W+)?", opening[: days[0].start]))
 
     def _text(self, first: int, last: int) -> str:
         return "\n".join(self._document.prose[first - 1 : last])
@@ -118,7 +122,7 @@ class _Splitter:
         is_form = (
             section.level > 1
             and 0 < len(set(titles)) == len(titles) <= _MOST_FIELDS
-            and all(self._titles[title] > 1 and not _is_dated(title) for title in titles[:2])
+            and all(self._titles[title] > 1 and not self._is_dated(title) for title in titles[:2])
         )
         # Fields that hold long lists make a chapter, whose entries are the items.
         items = sum(part.kind == "item" for part in parts_of(blocks))
@@ -141,12 +145,15 @@ class _Splitter:
         section, parts = self._sections[index], parts_of(blocks)
         texts = [self._text(part.first, part.last) for part in parts]
         fields = [label for label in self._labels[index] if label in self._fields]
-        if len(fields) > len(set(fields)) + 1 or sum(map(_opens_dated, "\n".join(texts).split("\n"))) > 1:
+        if (
+            len(fields) > len(set(fields)) + 1
+            or sum(map(self._opens_dated, "\n".join(texts).split("\n"))) > 1
+        ):
             return False  # The template or the date repeats, so the section holds several entries.
-        if _is_dated(section.title):
+        if self._is_dated(section.title):
             is_list = blocks[0].kind == "list" and sum(len(text) > 2 * _SHORT_ITEM for text in texts) > 1
-            return bool(fields) or (has_words(section.title) and not is_list)
-        too_many_days = sum(map(_is_dated, texts)) > (3 if fields else 1)
+            return bool(fields) or (has_words(self._grammar, section.title) and not is_list)
+        too_many_days = sum(map(self._is_dated, texts)) > (3 if fields else 1)
         if section.level == 1 or too_many_days or sum(map(len, texts)) > _LONGEST_ENTRY:
             return False
         prose = [text for part, text in zip(parts, texts, strict=True) if part.kind == "paragraph"]
@@ -182,15 +189,17 @@ class _Splitter:
         items = [self._text(item.first, item.last) for item in block.children]
         are_short = sum(map(len, items)) < _SHORT_ITEM * len(items)
         introduces = lead.text.rstrip("* ").endswith((":", "：")) and are_short
-        is_title = len(lead.text) < 2 * _SHORT_ITEM and _is_dated(lead.text) and lead.text.startswith("**")
-        return (introduces or is_title) and not any(map(_is_dated, items))
+        is_title = (
+            len(lead.text) < 2 * _SHORT_ITEM and self._is_dated(lead.text) and lead.text.startswith("**")
+        )
+        return (introduces or is_title) and not any(map(self._is_dated, items))
 
     def _of_item(self, item: Block, section: Section, around: str) -> Iterator[Clause]:
         children = [child for block in item.children if block.kind == "list" for child in block.children]
         own_end = max(children[0].first - 1, item.first) if children else item.last
         parent = self._clause(item.first, own_end, section, around)
-        dated = sum(_is_dated(self._text(child.first, child.last)) for child in children)
-        if dated < 2 or _opens_dated(parent.text):
+        dated = sum(self._is_dated(self._text(child.first, child.last)) for child in children)
+        if dated < 2 or self._opens_dated(parent.text):
             yield self._clause(item.first, item.last, section, around)
             return
         yield parent
@@ -199,7 +208,9 @@ class _Splitter:
 
     def _of_paragraph(self, block: Block, section: Section, around: str) -> Iterator[Clause]:
         """A paragraph as one clause, or as several when its lines each open with a day."""
-        starts = [n for n in range(block.first, block.last + 1) if _opens_dated(self._document.prose[n - 1])]
+        starts = [
+            n for n in range(block.first, block.last + 1) if self._opens_dated(self._document.prose[n - 1])
+        ]
         starts = sorted({block.first, *starts}) if len(starts) > 1 else [block.first]
         for first, following in zip(starts, [*starts[1:], block.last + 1], strict=True):
             yield self._clause(first, following - 1, section, around)

@@ -3,63 +3,77 @@
 import re
 from typing import NamedTuple
 
-from context_hooks.clauses.evidence import LONGEST_CLAUSE, readable
+from context_hooks.clauses.evidence import readable
 from context_hooks.dates.days import Day, days_in
 from context_hooks.dates.grammar import Grammar
 from context_hooks.languages import Groups
-from context_hooks.languages.lexicon import Lexicon, normal
+from context_hooks.languages.lexicon import Lexicon
 from context_hooks.markdown import inline
 
+_OPENING = 30
 
-class Dated(NamedTuple):
-    day: Day
-    is_stamp: bool
-    """Whether it stands apart, and so dates the whole clause."""
-    line: str
-    """The line that holds it."""
+
+class DateEvidence(NamedTuple):
+    """What the dates of a clause show. Each text is the words found, or ""."""
+
+    day: Day | None = None
+    """The one day on which something is said to have happened."""
+    is_stamp: bool = False
+    """Whether that day stands apart, and so dates the whole clause."""
+    added: str = ""
+    """A word such as "added" beside it."""
+    pointer: str = ""
+    lineage: str = ""
+    other_day: str = ""
+    """A deadline, or the day of a measurement."""
 
 
 class IncidentDateFinder:
     def __init__(self, words: Groups, grammar: Grammar) -> None:
         self._grammar = grammar
-        self._cues = Lexicon({kind: words[kind] for kind in ("stamp", "not_before", "lineage")})
-        self._not_after = tuple(words["not_after"])
+        self._cues = Lexicon({kind: words[kind] for kind in ("stamp", "added", "not_before", "lineage")})
+        self._not_after, self._added = tuple(words["not_after"]), tuple(words["added"])
+        self._prepositions, self._joiners = set(words["preposition"]), {"", *words["joiner"]}
 
-    def of(self, source: str, in_heading: bool = False) -> Dated | None:
-        """The day on which a clause says that something happened. Lineage and deadlines give None."""
-        if not re.search(r"\d", source) or _is_pointer_or_task(source):
-            return None
+    def find(self, source: str, in_heading: bool = False) -> DateEvidence:
+        if not re.search(r"\d", source):
+            return DateEvidence()
+        if _is_pointer_or_task(source):
+            return DateEvidence(pointer=source[:20])
         text = readable(source)
         days = days_in(self._grammar, text)
-        usable = []
+        usable, other_day = [], ""
         for index, day in enumerate(days):
             lead = text[days[index - 1].end if index else max(day.start - 80, 0) : day.start]
             cues = [hit for hit in self._cues.scan(lead) if hit.text[0].isalnum()]
-            if any(hit.kind == "lineage" for hit in cues[-2:]) and (
-                cues[-1].kind or ":" in lead[cues[-2].end :]
-            ):
-                return None
-            if index and re.fullmatch(r"[\s,、/·]*(?:and )?", lead) and day.text != days[index - 1].text:
-                return None
-            if cues[1:] and cues[-1].text == "on":
+            named = next((hit for hit in cues[-2:] if hit.kind == "lineage"), None)
+            if named and (cues[-1].kind or ":" in lead[named.end :]):
+                return DateEvidence(lineage=named.text)
+            if index and lead.strip(" \t\n,、/·") in self._joiners and day.text != days[index - 1].text:
+                return DateEvidence(lineage=text[days[index - 1].start : day.end])
+            if cues[1:] and cues[-1].text in self._prepositions:
                 cues[-1] = cues[-2]._replace(end=cues[-1].end)
-            cue = cues[-1].kind if cues and not re.search(r"[.(;\n]", lead[cues[-1].end :]) else ""
-            if cue == "not_before" or text[day.end :].lstrip(") ").startswith(self._not_after):
-                continue
-            if day.loose and not (in_heading or cue or _may_be_day(text, day)):
-                continue
-            line = text[: day.end].rpartition("\n")[2] + text[day.end :].partition("\n")[0]
-            usable.append(Dated(day, in_heading or cue == "stamp" or _stands_apart(text, day), line))
+            cue = (
+                cues[-1]
+                if cues and cues[-1].kind and not re.search(r"[.(;\n]", lead[cues[-1].end :])
+                else None
+            )
+            after = text[day.end : day.end + 20].lstrip(") ")
+            if (cue and cue.kind == "not_before") or after.startswith(self._not_after):
+                other_day = f"{cue.text} {day.text}" if cue else day.text
+            elif not day.loose or in_heading or cue or _may_be_day(text, day):
+                added = (
+                    cue.text
+                    if cue and cue.kind == "added"
+                    else next(filter(after.startswith, self._added), "")
+                )
+                usable.append(DateEvidence(day, in_heading or bool(cue) or _stands_apart(text, day), added))
         stamps = [each for each in usable if each.is_stamp]
         chosen = stamps or usable
-        several = len({each.day.text for each in chosen}) > 1 and not (stamps and stamps[0].day.start < 30)
-        return chosen[0] if chosen and not several else None
-
-    def has_lineage(self, source: str) -> bool:
-        """Whether it has a field such as "Lineage:"."""
-        text = normal(source[:LONGEST_CLAUSE])
-        hits = (hit for hit in self._cues.scan(text) if hit.kind == "lineage")
-        return any(text.startswith(":", hit.end) for hit in hits)
+        texts = sorted({each.day.text for each in chosen if each.day})
+        if texts[1:] and not (stamps and stamps[0].day and stamps[0].day.start < _OPENING):
+            return DateEvidence(lineage=", ".join(texts))
+        return chosen[0] if chosen else DateEvidence(other_day=other_day)
 
 
 def _is_pointer_or_task(source: str) -> bool:

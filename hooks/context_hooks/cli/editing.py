@@ -34,7 +34,7 @@ def open_file(project: Project, typed: str) -> tuple[Project, Edit]:
     """Opens a file to edit. One that nothing guards is taken for a memory file, and so has its limits."""
     path = guarded_files.locate(project, typed)
     if path not in guarded_files.sized_files(project):
-        project = Project(project.snapshot, project.config, project.request, [path], project.cache)
+        project = project.with_paths([path])
     return project, write.begin(project.snapshot, path)
 
 

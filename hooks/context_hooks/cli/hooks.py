@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from context_hooks.base.findings import Severity
+from context_hooks.base.rules import Severity
 from context_hooks.base.text import join_truncated
 from context_hooks.checks.check import Check
 from context_hooks.cli import options

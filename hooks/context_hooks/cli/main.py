@@ -10,6 +10,7 @@ _NAMES = (
     "check",
     "report",
     "history",
+    "explain",
     "fold",
     "plan",
     "apply",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from context_hooks.base.findings import Severity
+from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import KB, Size
 
 FILE_NAME = ".context-hooks.yaml"

@@ -6,7 +6,7 @@ from context_hooks.agents import PROFILES
 from context_hooks.base import yaml_nodes
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
-from context_hooks.base.findings import RULES, Severity
+from context_hooks.base.rules import RULES, Severity
 from context_hooks.base.text import BOM
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.config import Config, Scenario, Selection

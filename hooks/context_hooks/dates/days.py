@@ -1,10 +1,14 @@
 """The single days that running text names."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_hooks.dates.grammar import Grammar
+from context_hooks.dates.grammar import Grammar, Mention
 from context_hooks.dates.periods import to_date_range
+
+_MARGIN = 16
+_NUMBERS = re.compile(rf"(?s)[\d〇十](?:.{{0,{2 * _MARGIN}}}?[\d〇十])*+")
 
 
 class Day(NamedTuple):
@@ -16,10 +20,18 @@ class Day(NamedTuple):
     """Two bare numbers, which need not be a date."""
 
 
+def _mentions_near_digits(grammar: Grammar, text: str) -> Iterator[Mention]:
+    """Reads only the stretches that could hold a day, which in prose is a small part."""
+    for stretch in _NUMBERS.finditer(text):
+        start, end = max(stretch.start() - _MARGIN, 0), stretch.end() + _MARGIN
+        for mention in grammar.mentions(text[start:end]):
+            yield mention._replace(start=mention.start + start, end=mention.end + start)
+
+
 def days_in(grammar: Grammar, text: str) -> list[Day]:
     """The single days in text that is already folded. A range gives its first day."""
     found = []
-    for mention in grammar.mentions(text):
+    for mention in _mentions_near_digits(grammar, text):
         written = text[mention.start : mention.end]
         readings = [
             reading for reading in mention.readings.values() if not reading.vague and to_date_range(reading)

@@ -8,7 +8,7 @@ from typing import Any
 from context_hooks.agents.loader import dig
 from context_hooks.base import yaml_nodes
 from context_hooks.base.errors import InputError
-from context_hooks.base.findings import RULES
+from context_hooks.base.rules import RULES
 from context_hooks.base.text import BOM, bom_of, join_truncated, printable, split_lines
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.edits.lines import newline

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.findings import Finding, Severity
+from context_hooks.base.findings import Finding
+from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_size
 from context_hooks.config.files import read_tool_file
 from context_hooks.project.context import Project

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from context_hooks.base.findings import Finding, Severity
+from context_hooks.base.findings import Finding
+from context_hooks.base.rules import Severity
 from context_hooks.checks.check import Check, Summary
 from context_hooks.engine.baseline import apply_baseline
 from context_hooks.engine.waivers import waivers_in

@@ -7,7 +7,8 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from context_hooks.base.findings import RULES, Finding
+from context_hooks.base.findings import Finding
+from context_hooks.base.rules import RULES, UNWAIVABLE
 from context_hooks.markdown.document import parse
 from context_hooks.markdown.marks import read_marks
 
@@ -34,7 +35,7 @@ class Waivers:
             self._by_line[waiver.rule, waiver.covers].append(waiver)
 
     def covering(self, finding: Finding) -> list[Waiver]:
-        if finding.rule not in self._by_rule or finding.rule == "read-only":
+        if finding.rule not in self._by_rule or finding.rule in UNWAIVABLE:
             return []
         if RULES[finding.rule].whole_file:
             return self._by_rule[finding.rule]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from context_hooks.base.findings import Finding, Severity
+from context_hooks.base.findings import Finding
+from context_hooks.base.rules import Severity
 from context_hooks.base.text import printable
 from context_hooks.engine.run import Result
 from context_hooks.output import console

@@ -6,7 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from context_hooks import __version__
-from context_hooks.base.findings import RULES, Finding
+from context_hooks.base.findings import Finding
+from context_hooks.base.rules import RULES
 from context_hooks.base.text import printable
 from context_hooks.engine.run import Result
 from context_hooks.output.json_format import full_message

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from context_hooks.base.findings import Finding, Severity
+from context_hooks.base.findings import Finding
+from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import Gauge, format_limit, format_size, format_tokens
 from context_hooks.base.text import join_truncated, pluralize
 from context_hooks.engine.run import Result

@@ -83,6 +83,10 @@ class Project:
         other.today = self.today
         return other
 
+    def with_paths(self, paths: Sequence[str]) -> Project:
+        """The same run as if the command line had named these files."""
+        return Project(self.snapshot, self.config, self.request, paths, self.cache)
+
     def with_drafts(self, texts: Mapping[str, str]) -> Project:
         """The same run as it would be with some files rewritten."""
         return self.with_snapshot(self.snapshot.drafted(texts))

@@ -10,7 +10,7 @@ from context_hooks.project.rule_files import rule_reader
 
 
 def read_outline(project: Project, text: str) -> Outline:
-    return Outline(parse(text), project.phrases["entries"]["field"])
+    return Outline(parse(text), project.grammar, project.phrases["entries"]["field"])
 
 
 def finished_entries(project: Project, outline: Outline) -> list[Entry]:

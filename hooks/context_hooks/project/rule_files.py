@@ -1,10 +1,10 @@
-"""A project's rule files, with what is slow to work out remembered by content."""
+"""Reads the clauses of a project's rule files, and caches the slow results by content."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from context_hooks.base.cache import digest
 from context_hooks.base.text import Span
@@ -14,83 +14,137 @@ from context_hooks.project.context import Project
 
 if TYPE_CHECKING:
     from context_hooks.clauses.cases import CaseDetector
+    from context_hooks.clauses.groups import ClauseIndex
+
+Location = tuple[str, Span]
 
 
-class ClosestClause(NamedTuple):
-    line: int
-    text: str
+class CaseGroup(NamedTuple):
+    cases: Sequence[Case]
+    shared: Sequence[str]
+    """The words that they have in common."""
+    are_alike: bool
+    """False for cases that only stand under one heading."""
+
+
+class Repeat(NamedTuple):
+    """A rule, or a block of them, that stands earlier in the same session too."""
+
+    path: str
+    span: Span
+    earlier: Sequence[Location]
 
 
 class RuleFileReader:
-    """Reads the clauses of rule files, and caches the slow results by content."""
-
     def __init__(self, project: Project) -> None:
         self._project = project
         self._cached = project.cache.file("clauses", str(project.own_languages))
+        self.index = cache(self._index)
 
     @cached_property
-    def _detector(self) -> CaseDetector:
+    def detector(self) -> CaseDetector:
         from context_hooks.clauses.cases import CaseDetector
 
         return CaseDetector(self._project.phrases, self._project.grammar)
 
-    @property
-    def stop_words(self) -> list[str]:
-        return self._project.phrases["rules"]["stop"]
+    def _index(self, path: str) -> ClauseIndex:
+        from context_hooks.clauses.groups import ClauseIndex
+
+        return ClauseIndex(
+            self.document(path), self.cases(path), self._project.phrases["rules"], self._project.grammar
+        )
+
+    def _text(self, path: str) -> str:
+        source = self._project.snapshot.read(path)
+        return source.checked() if source else ""
 
     def document(self, path: str) -> Document:
-        source = self._project.snapshot.read(path)
-        return parse(source.checked() if source else "")
+        return parse(self._text(path))
 
     def cases(self, path: str, text: str | None = None) -> list[Case]:
         """The dated cases of a file, or of another version of its text."""
-        document = self.document(path) if text is None else parse(text)
+        content = self._text(path) if text is None else text
+        if not any(digit in content for digit in "0123456789０１２"):
+            return []
         stored = self._cached.memo(
-            digest("cases", path, document.text), lambda: self._detector.cases(path, document)
+            digest("cases", path, content), lambda: self.detector.cases(path, parse(content))
         )
-        cases = (Case((first, last), *rest) for (first, last), *rest in stored)
-        # A rule with a day still to come, and no story of what went wrong, is a deadline.
-        today = self._project.today.isoformat()
+        return [Case((first, last), *rest) for (first, last), *rest in stored]
+
+    def case_groups(self, path: str) -> list[CaseGroup]:
+        """The cases of a file that may be one rule."""
+        by_line = {case.span[0]: case for case in self.cases(path)}
+        if len(by_line) < 2:
+            return []
+        stored = self._cached.memo(
+            digest("groups", path, self._text(path)), lambda: self.index(path).case_groups()
+        )
         return [
-            case for case in cases if case.tells_incident or not (case.day[4:5] == "-" and case.day > today)
+            CaseGroup([by_line[first] for first, _ in spans], shared, score > 0)
+            for spans, shared, score in stored
         ]
 
-    def alike(self, path: str, cases: Sequence[Case]) -> list[tuple[list[Case], list[str]]]:
-        """The cases that resemble each other, each group with its shared words."""
-        document, by_line = self.document(path), {case.span[0]: case for case in cases}
+    def repeats(self, paths: Sequence[str]) -> list[Repeat]:
+        """The rules that some session loads more than once.
 
-        def compute() -> object:
-            from context_hooks.clauses.groups import alike
-
-            return alike(document, [case.span for case in cases], self.stop_words)
-
-        stored = self._cached.memo(digest("alike", str(list(by_line)), document.text), compute)
-        return [([by_line[line] for line in lines], shared) for lines, shared in stored]
-
-    def closest(self, path: str, cases: Sequence[Case], others: Sequence[Case]) -> list[ClosestClause | None]:
-        """For each case, the clause most like it that is none of `others`."""
-        from context_hooks.clauses.groups import closest
-
-        found = closest(
-            self.document(path),
-            [case.span for case in cases],
-            [case.span for case in others],
-            self.stop_words,
-        )
-        return [ClosestClause(clause.span[0], clause.summary) if clause else None for clause in found]
-
-    def restated(self, paths: Sequence[str]) -> list[list[tuple[str, Span]]]:
+        A file that no agent loads is a session of its own.
+        """
         # A whole copy, as of AGENTS.md in CLAUDE.md, is there for another agent.
-        distinct = list({self.document(path).text: path for path in reversed(paths)}.values())[::-1]
-        documents = [self.document(path) for path in distinct]
+        distinct = list({self._text(path): path for path in reversed(paths)}.values())[::-1]
+        sessions: dict[str, set[int]] = {path: {-1 - number} for number, path in enumerate(distinct)}
+        for number, boot in enumerate(self._project.boot_sets):
+            for path in sessions.keys() & boot.paths:
+                sessions[path].add(number)
+        found = []
+        for places in self._repeated(distinct):
+            for index, (path, span) in enumerate(places):
+                earlier = [place for place in places[: min(index, 50)] if sessions[place[0]] & sessions[path]]
+                is_last = not any(
+                    sessions[path] <= sessions[other] or other == path
+                    for other, _ in places[index + 1 : index + 50]
+                )
+                found += [Repeat(path, span, earlier)] if earlier and is_last else []
+        return list(self._as_blocks(sorted(found)))
 
+    def _repeated(self, paths: Sequence[str]) -> list[list[Location]]:
         def compute() -> object:
-            from context_hooks.clauses.groups import restated
+            from context_hooks.clauses.repeats import repeats, statements
 
-            return restated(documents)
+            def of_file(path: str) -> list[Any]:
+                return list(
+                    self._cached.memo(
+                        digest("statements", self._text(path)), lambda: list(statements(self.document(path)))
+                    )
+                )
 
-        stored = self._cached.memo(digest("restated", *(document.text for document in documents)), compute)
-        return [[(distinct[number], (first, last)) for number, (first, last) in group] for group in stored]
+            found = [(number, statement) for number, path in enumerate(paths) for statement in of_file(path)]
+            groups = repeats([statement for _, statement in found])
+            return [[(found[member][0], found[member][1][0]) for member in group] for group in groups]
+
+        stored = self._cached.memo(digest("repeats", *map(self._text, paths)), compute)
+        return [[(paths[number], (first, last)) for number, (first, last) in group] for group in stored]
+
+    def _as_blocks(self, repeats: Sequence[Repeat]) -> Iterator[Repeat]:
+        """Joins the repeats that follow each other, as their originals do."""
+        block, previous = None, None
+        for repeat in repeats:
+            if (
+                block
+                and previous
+                and _follows((repeat.path, repeat.span), (block.path, block.span))
+                and _follows(repeat.earlier[0], previous.earlier[0])
+            ):
+                block = block._replace(span=(block.span[0], repeat.span[1]))
+            else:
+                yield from [block] if block else ()
+                block = repeat
+            previous = repeat
+        yield from [block] if block else ()
+
+
+def _follows(later: Location, earlier: Location) -> bool:
+    """Whether at most a heading or a few short lines stand between two places."""
+    return later[0] == earlier[0] and 0 < later[1][0] - earlier[1][1] <= 5
 
 
 @cache

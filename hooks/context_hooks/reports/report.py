@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from context_hooks.base.errors import describe
-from context_hooks.base.findings import SIZE_RULES
+from context_hooks.base.rules import SIZE_RULES
 from context_hooks.checks.registry import CHECKS
 from context_hooks.engine.run import Result, run_checks
 from context_hooks.project import guarded_files

@@ -48,7 +48,7 @@ def _of_file(project: Project, path: str) -> Iterator[Saving]:
 
 def _repeats(project: Project, paths: Sequence[str]) -> Iterator[Saving]:
     reader = rule_reader(project)
-    for (first_path, first_span), *copies in reader.restated(paths):
-        for path, span in copies:
-            size = reader.document(path).size(span)
-            yield Saving("repeat", path, [span], size, f"repeats {first_path}:{first_span[0]}")
+    for path, span, ((first_path, first_span), *_) in reader.repeats(paths):
+        yield Saving(
+            "repeat", path, [span], reader.document(path).size(span), f"repeats {first_path}:{first_span[0]}"
+        )

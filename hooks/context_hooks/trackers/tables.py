@@ -97,9 +97,7 @@ def _front_matter(document: Document, words: TrackerWords) -> Iterator[RecordGro
             fields[-1] = fields[-1]._replace(value=f"{fields[-1].value[:200]} {line[2:]}".strip())
     if fields:
         title = next((section.title for section in document.sections[1:]), "")
-        kinds = (
-            field.value for field in fields if field.label.lower() in ("type", "tags", "category", "kind")
-        )
+        kinds = (field.value for field in fields if field.label.lower() in words.kind_keys)
         yield group_of(Form.FIELDS, (*kinds, title), [Record((1, len(document.lines)), fields, title)])
 
 

@@ -35,7 +35,9 @@ class TrackerWords:
         self.grammar = grammar
         self.role = cache(Headers(headers, nouns, columns).role)
         self.status = Statuses(status, {"time": times, "noun": nouns, "cue": cues}, statuses)
-        self.topics = Lexicon(trackers | {"placeholders": [], "reviews": []})
+        self.topics = Lexicon(
+            trackers | {"placeholders": [], "reviews": [], "kind_keys": [], "sample_marks": []}
+        )
         self.reviews = Lexicon({"review": trackers["reviews"]})
         weak = [status[kind] for kind in (Status.WAITING, "common_sent", "bare", "send")]
         weak += [headers[role] for role in SENT_ROLES]
@@ -48,6 +50,8 @@ class TrackerWords:
             nouns=PhraseFinder(trackers["nouns"]),
             labels=PhraseFinder([*trackers["weak_nouns"], *headers["date"], *headers["common_date"]]),
         )
+        self.kind_keys = set(trackers["kind_keys"])
+        self._sample_marks = tuple(trackers["sample_marks"])
         self._notes = set(map(normal, headers["note"]))
         self._placeholders = set(trackers["placeholders"])
         self._cues = Lexicon({"filler": [*status["filler"], *headers["when"]]}, {"cue": cues})
@@ -73,8 +77,9 @@ class TrackerWords:
         return words
 
     def is_placeholder(self, name: str) -> bool:
-        bracketed = re.fullmatch(r"\{.*\}|<.*>|\[[^\]]*\]|\((?:e\.g|example).*\)|e\.g\..*", name)
-        return bool(bracketed) or normal(name).strip("(): ") in self._placeholders
+        bracketed = re.fullmatch(r"\{.*\}|<.*>|\[[^\]]*\]", name)
+        is_sample = name.removeprefix("(").startswith(self._sample_marks)
+        return bool(bracketed) or is_sample or normal(name).strip("(): ") in self._placeholders
 
     def topic_in(self, text: str, kind: str) -> str:
         """The first phrase of one group under [trackers] in a text."""

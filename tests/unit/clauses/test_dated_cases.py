@@ -3,6 +3,7 @@
 import pytest
 
 from context_hooks.clauses.cases import CaseDetector
+from context_hooks.clauses.reasons import CASE_REASONS
 from context_hooks.clauses.split import clauses
 from context_hooks.markdown.document import Document
 
@@ -17,49 +18,30 @@ def cases(vocabulary, grammar):
     "text",
     [
         "- **2026-04-11 violation**: said the mail was sent while it sat in drafts.",
-        "- 2026-04-11: Never report a deploy before opening the page.",
-        "- Do not edit generated files. (2026-04-11)",
         "- [2026-04-11] The build broke because I skipped the tests. Run them first.",
         "- On April 11, 2026 I deleted the wrong branch. Always ask before deleting.",
         "- Apr 11: forgot the attachment again, so check the draft before sending.",
         "- (4/11 violation) Reported done without checking.",
         "1. Check the link before sharing it (2026-04-11 incident).",
-        "- Don't push to main — 2026-04-11",
         "- `2026-04-11` Never force-push; it overwrote a colleague's work.",
         "2026-04-11: the export failed silently. From now on, read the log.",
-        "> 2026-04-11: Never guess a file name.",
         "- 2026-04-11 violation: missed the deadline of 2026-04-10. Never assume the time zone.",
         "- 2026-04-11 위반: 확인 없이 완료라고 보고함.",
-        "- 2026년 4월 11일: 메일 발송 전에 반드시 수신자를 확인할 것.",
-        "- 배포 후 페이지를 확인하지 않고 완료 보고 금지 (4월 11일)",
         "- 2026-04-11 배포 실패를 놓쳤다. 보고 전에 로그를 먼저 확인한다.",
         "- 2026年4月11日：確認せずに完了と報告した。今後は必ず確認すること。",
-        "- 2026-04-11：没有检查就报告完成。以后必须先验证。",
-        "- 禁止直接推送到主分支（2026-04-11）",
         "## 2026-04-11: The deploy that was not\n\n**Mistake:** said it was live.\n\n**Rule:** open the page.",
-        "## Never trust an exit code (2026-04-11)\n\nThe job returned 0 and wrote nothing.",
         "# Lessons\n\n## 2026-04-11\n\n- Open the page.\n- Read the log.",
         "## 2026-04-11\n\nI reported the deploy as done although it had failed. Never report before checking.",
         "## Deploys\n\n**Date:** 2026-04-11\n**Mistake:** said it was live.\n**Rule:** open the page.",
         "| Date | Mistake | Rule |\n|---|---|---|\n| 2026-04-11 | Said it was live | Open the page |",
         "- On 2026-04-11 I pushed to main without asking. Never push to main.",
-        "- Never amend a pushed commit. Added 2026-04-11 after the branch got rewritten.",
         "- After the 2026-04-11 rollback: never deploy on Fridays.",
-        "- 2026-04-11: I said the meeting was booked but the invite never left. Check the calendar.",
         "- 2026-04-11: The page broke. Purge the cache.",
         "- When touching the CLI, update the man page (forgot on 2026-04-11).",
-        "- No `git stash` in shared worktrees (2026-04-11).",
         "- Do not quote prices from memory; on 2026-04-11 I gave an old fare.",
-        "- 2026-04-11: Pull requests must have a linked ticket.",
-        "## Rules\n\n- (2026-04-11) Stop adding emoji.",
         "## Calendar\n\n- 2026-04-11: Sent the invite with no link. Always attach it.",
         "## Incident 2026-04-11: double charge\n\nThe retry loop charged twice. Use idempotency keys.",
-        "### Never rebase shared branches\n\nOn 2026-04-11 a rebase cost the team a morning.",
-        "- 배포는 페이지를 열어 본 뒤 보고한다 (2026-04-11)",
-        "- 2026-04-11 예약 안 됐는데 됐다고 함. 예약 번호 확인하고 보고할 것.",
-        "## 보고 규칙\n\n- 4/11 확인 안 하고 완료 보고함 → 결과 확인 후 보고",
         "- 2026/04/11 勝手にファイルを削除して怒られた。削除前に確認を取る。",
-        "- 【2026.4.11】别用 rm -rf，上次删掉了整个笔记目录",
         "- 2026-04-11：改了生产配置，服务挂了半小时。改配置前要备份。",
     ],
 )
@@ -70,6 +52,18 @@ def test_a_case(cases, text):
 @pytest.mark.parametrize(
     "text",
     [
+        "- 2026-04-11: Never report a deploy before opening the page.",
+        "- Do not edit generated files. (2026-04-11)",
+        "- Don't push to main — 2026-04-11",
+        "> 2026-04-11: Never guess a file name.",
+        "- 2026년 4월 11일: 메일 발송 전에 반드시 수신자를 확인할 것.",
+        "- 배포 후 페이지를 확인하지 않고 완료 보고 금지 (4월 11일)",
+        "- 禁止直接推送到主分支（2026-04-11）",
+        "- Never amend a pushed commit. Added 2026-04-11 after the branch got rewritten.",
+        "- No `git stash` in shared worktrees (2026-04-11).",
+        "- 2026-04-11: Pull requests must have a linked ticket.",
+        "## Rules\n\n- (2026-04-11) Stop adding emoji.",
+        "- 배포는 페이지를 열어 본 뒤 보고한다 (2026-04-11)",
         "- Never report before checking. (lineage: 2026-04-11)",
         "- Never report before checking. (lineage: 2026-04-11, 2026-05-02)",
         "- Never report before checking. (2026-04-11, 2026-05-02, 2026-06-19)",
@@ -131,7 +125,9 @@ def test_dated_children_and_run_on_lines_are_separate_cases(cases):
     lines = [f"2026-04-1{n} violation: said done without checking." for n in range(3)]
     assert cases("- Verify.\n" + "".join(f"  - {line}\n" for line in lines)) == [(2, 2), (3, 3), (4, 4)]
     assert cases("## Rules\n\n" + "\n".join(lines)) == [(3, 3), (4, 4), (5, 5)]
-    assert cases("## Rules\n\n" + "\n\n".join(f"Never skip step {n}. (2026-04-1{n})" for n in range(3))) == [
+    assert cases(
+        "## Rules\n\n" + "\n\n".join(f"Never skip step {n}. (2026-04-1{n} violation)" for n in range(3))
+    ) == [
         (3, 3),
         (5, 5),
         (7, 7),
@@ -144,12 +140,31 @@ def test_under_a_rule_each_dated_story_is_a_case(cases):
     assert cases("- What the builder told us\n" + "".join(children)) == []
 
 
-def test_a_likely_case_counts_beside_two_certain_ones(cases):
-    certain = "- 2026-04-11: Never post a digest twice.\n"
-    likely = "- 2026-04-12: The job kept retrying. Cap the retries.\n"
-    milestone = "- 2026-04-13: Shipped the digest. Tell the team.\n"
-    assert cases(certain + likely) == [(1, 1)]
-    assert cases(2 * certain + likely + milestone) == [(1, 1), (2, 2), (3, 3)]
+SAMPLES = {
+    "task-or-pointer": "- [ ] 2026-04-11: must renew the domain",
+    "lineage": "- Never report before checking. (lineage: 2026-04-11)",
+    "other-day": "- The report must be filed by 2026-04-11.",
+    "undated": "- Never push to main.",
+    "marked-as-violation": "- 2026-04-11 violation: said the mail was sent while it sat in drafts.",
+    "rule-in-a-log": "## Calendar\n\n- 2026-04-11: Sent the invite with no link. Always attach it.",
+    "log-entry": "## Changelog\n\n- 2026-04-11: Callers must pass a key.",
+    "incident-and-advice": "- [2026-04-11] The build broke because I skipped the tests. Run them first.",
+    "milestone": "- 2026-04-11: Shipped v2 to production.",
+    "dated-lesson": "# Lessons\n\n## 2026-04-11\n\n- Open the page.\n- Read the log.",
+    "slip-and-advice": "- 2026年4月11日：確認せずに完了と報告した。今後は必ず確認すること。",
+    "own-deed-and-rule": "- Do not quote prices from memory; on 2026-04-11 I gave an old fare.",
+    "advice-under-incidents": "## Incidents\n\n- 2026-04-11: Never deploy on a Friday.",
+    "story-under-a-rule": "## Rules\n\n- 2026-04-11: said that the step had run",
+    "added-on": "- Never amend a pushed commit. (added 2026-04-11)",
+    "dated-order": "- 2026-04-11: Never report a deploy before opening the page.",
+    "no-incident": "- 2026-04-11: The parcel never arrived.",
+}
+
+
+@pytest.mark.parametrize("reason", CASE_REASONS, ids=lambda reason: reason.name)
+def test_a_reason_decides_a_clause(vocabulary, grammar, reason):
+    rulings = CaseDetector(vocabulary, grammar).rulings("CLAUDE.md", Document(SAMPLES[reason.name]))
+    assert [ruling.decision.reason for ruling in rulings] == [reason.name]
 
 
 @pytest.mark.parametrize(
@@ -166,5 +181,5 @@ def test_a_likely_case_counts_beside_two_certain_ones(cases):
         ("---\ntitle: x\n---\n- one\n", [(4, 4)]),
     ],
 )
-def test_the_unit_of_entry(text, spans):
-    assert [clause.span for clause in clauses(Document(text))] == spans
+def test_the_unit_of_entry(grammar, text, spans):
+    assert [clause.span for clause in clauses(Document(text), grammar)] == spans

@@ -8,8 +8,8 @@ from context_hooks.markdown.document import Document
 
 
 @pytest.fixture(scope="session")
-def outline(vocabulary):
-    return lambda text: Outline(Document(text), vocabulary["entries"]["field"])
+def outline(vocabulary, grammar):
+    return lambda text: Outline(Document(text), grammar, vocabulary["entries"]["field"])
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """`context-hooks fold`: lists the clauses that are likely to be one rule."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -21,20 +22,15 @@ def command(style: str, brief: bool, **given: Any) -> None:
         local = editing.open_project(given | {"paths": ()})
         given["paths"] = [local.snapshot.names.absolute(guarded_files.locate(local, "MEMORY.md"))]
     project = Project.open(options.request(given, worktree=True))
-    groups = fold_groups(project, guarded_files.rule_files(project))
-    project.cache.save()
+    paths, shell = guarded_files.rule_files(project), project.shell
+    lines: Iterable[str] = ["fold: no clauses look like one rule"]
     if style == "json":
-        console.print_json(json_format.fold(groups))
-    elif not groups:
-        console.print_lines(["fold: no clauses look like one rule"])
-    elif brief:
-        task = build_brief(project, groups)
+        console.print_json(json_format.fold(fold_groups(project, paths)))
+        lines = []
+    elif brief and (task := build_brief(project, paths)).groups:
         edits = (write.begin(project.snapshot, group.path) for group in task.groups)
-        console.print_lines(
-            fold.task(task, {edit.path: plan.header(edit.path, edit.sha256) for edit in edits})
-        )
-    else:
-        shell = project.shell
-        console.print_lines(
-            fold.ranking(groups, shell.command("fold", *map(shell.path, project.paths), "--brief"))
-        )
+        lines = fold.task(task, {edit.path: plan.header(edit.path, edit.sha256) for edit in edits})
+    elif groups := fold_groups(project, paths):
+        lines = fold.ranking(groups, shell.command("fold", *map(shell.path, project.paths), "--brief"))
+    console.print_lines(lines)
+    project.cache.save()

@@ -1,0 +1,211 @@
+"""Every rule: its default severity, and the words that `explain`, SARIF and docs/rules.md give for it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Severity(StrEnum):
+    """How much a finding matters. Only an error blocks."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+    """For a guess. It never blocks, not even with --strict."""
+    OFF = "off"
+
+
+class Rule(NamedTuple):
+    hook: str
+    severity: Severity
+    summary: str
+    why: str
+    fix: str
+    whole_file: bool = False
+    """Whether a waiver anywhere in the file covers it."""
+
+
+_BOOT, _MEMORY = "boot-budget", "memory-size"
+_CASES, _DATES = "rule-list-detector", "announcement-date-monitor"
+RULES = {
+    "over-budget": Rule(
+        _BOOT,
+        Severity.ERROR,
+        "A boot set or a scenario is over its total.",
+        "What loads at start is paid for in every session, and leaves less of the window for the work.",
+        "Run `context-hooks plan FILE`, and move what only some tasks need to files that load on demand.",
+        whole_file=True,
+    ),
+    "near-budget": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "A boot set or a scenario is near its total.",
+        "The next few additions will block a commit.",
+        "Run `context-hooks plan FILE` while there is still room.",
+        whole_file=True,
+    ),
+    "file-soft-cap": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "One boot file is over the soft cap.",
+        "One file that grows unseen is how most budgets are spent.",
+        "Run `context-hooks plan FILE`, or raise `boot.per_file`.",
+        whole_file=True,
+    ),
+    "missing-file": Rule(
+        _BOOT,
+        Severity.ERROR,
+        "A configured file or glob matches nothing. Every hook reports this for its own keys.",
+        "A rename would otherwise switch a check off.",
+        "Correct the name in the config, or add the file to git.",
+    ),
+    "dead-import": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "An `@import` of a file will not be followed.",
+        "The agent never gets that text, and nothing tells it so.",
+        "The message gives the cause: correct the path or its spelling.",
+    ),
+    "dead-link": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "A boot file links to a local file that is not there.",
+        "The agent will look for it in vain.",
+        "Correct the link, remove it, or add the file to git.",
+    ),
+    "always-loaded": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "A rule file that was meant to load on demand loads every time.",
+        "It costs every session, although its author limited it to some files.",
+        "Correct its front matter as the message says.",
+        whole_file=True,
+    ),
+    "tokens-estimated": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "A limit in tokens was judged on the estimate.",
+        "Another machine, with the vocabulary, may reach another verdict.",
+        "Run once with a network, set `tokens.vocabulary`, or give the limit in KB.",
+        whole_file=True,
+    ),
+    "truncated": Rule(
+        _MEMORY,
+        Severity.ERROR,
+        "An agent cuts or drops the file.",
+        "The lost lines look as if they were in force, and they are often the newest.",
+        "Run `context-hooks plan FILE`. If the client's cap was raised, say so under `caps`.",
+        whole_file=True,
+    ),
+    "over-limit": Rule(
+        _MEMORY,
+        Severity.ERROR,
+        "A file is over its declared limit.",
+        "A limit that nothing enforces is only advice.",
+        "Run `context-hooks plan FILE`, or raise the limit.",
+        whole_file=True,
+    ),
+    "near-limit": Rule(
+        _MEMORY,
+        Severity.WARNING,
+        "A file is near a cut or a limit.",
+        "The next few notes will be lost, or will block a commit.",
+        "Run `context-hooks plan FILE` while there is still room.",
+        whole_file=True,
+    ),
+    "read-only": Rule(
+        _MEMORY,
+        Severity.ERROR,
+        "The change edits or deletes a file that was declared read-only.",
+        "Some files, such as an agent's identity, are for their owner alone to change.",
+        "Restore the file. Its owner can commit a change with `CONTEXT_HOOKS_UNLOCK=FILE`.",
+    ),
+    "identity-in-memory": Rule(
+        _MEMORY,
+        Severity.WARNING,
+        "A nearly full memory file holds persona, voice or procedure.",
+        "These do not decay as work notes do, and should not be cut with them.",
+        "Move them to another file that loads at start.",
+        whole_file=True,
+    ),
+    "case-list": Rule(
+        _CASES,
+        Severity.ERROR,
+        (
+            "A file stores its rules as dated cases. It blocks when three are alike or marked as"
+            " violations, or under `format: principles`; three unlike ones are a warning."
+        ),
+        "The file grows, the rule is buried, and a variation that is not on the list looks allowed.",
+        "Run `context-hooks fold FILE --brief`, and state each principle once with its dates as lineage.",
+        whole_file=True,
+    ),
+    "new-case": Rule(
+        _CASES,
+        Severity.WARNING,
+        "The change adds a dated case. As a note: it adds a rule that is close to two or more earlier ones.",
+        "A list of cases is easiest to stop at its second entry.",
+        (
+            "Add the date to the lineage of the nearest clause, widen that clause if need be, and"
+            " delete the new one."
+        ),
+    ),
+    "restated": Rule(
+        _CASES,
+        Severity.WARNING,
+        "One session loads a rule, almost word for word, more than once.",
+        "Copies cost twice, and drift apart.",
+        "Keep it in one place.",
+    ),
+    "lost-keyword": Rule(
+        _CASES,
+        Severity.ERROR,
+        "A term in `rules.keep` is in no guarded file.",
+        "A rewrite has dropped a rule that you wanted kept.",
+        "Restore the rule, or take the term out of `rules.keep`.",
+    ),
+    "due": Rule(
+        _DATES,
+        Severity.ERROR,
+        "The announcement date has arrived, and no result is recorded.",
+        "A result that nobody looks up stays unrecorded for months.",
+        "Record the result, or move the date.",
+    ),
+    "blind": Rule(
+        _DATES,
+        Severity.WARNING,
+        "A submission has no result, and no date that can be watched.",
+        "It can never come due.",
+        "Write the day as YYYY-MM-DD, or set `max_wait`. `context-hooks track FILE` adds a missing column.",
+    ),
+    "soon": Rule(
+        _DATES,
+        Severity.WARNING,
+        "The announcement is a few days away.",
+        "It will block commits from that day.",
+        "Nothing yet.",
+    ),
+    "no-tracker": Rule(
+        _DATES,
+        Severity.ERROR,
+        "A declared tracker, or a column that its mark names, is not there.",
+        "You believe that it is watched, and it is not.",
+        "Correct the mark, or run `context-hooks track FILE`.",
+        whole_file=True,
+    ),
+    "unwatched": Rule(
+        _DATES,
+        Severity.NOTE,
+        "A file seems to await a result, and was not read as a tracker, or only in part.",
+        "This is a guess from words. If it is right, nothing will remind you.",
+        "Run `context-hooks track FILE`.",
+        whole_file=True,
+    ),
+    "bad-mark": Rule(
+        _DATES,
+        Severity.WARNING,
+        "A `context-hooks:` comment cannot be read.",
+        "It does nothing, although it looks as if it did.",
+        "Correct it as the message says, or remove it.",
+    ),
+}
+SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap", "truncated", "over-limit", "near-limit")
+UNWAIVABLE = ("read-only",)

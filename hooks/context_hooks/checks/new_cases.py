@@ -1,0 +1,96 @@
+"""The `new-case` finding, which stops a list of cases when it starts by showing the nearest earlier
+clauses.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from context_hooks.base.findings import Finding
+from context_hooks.base.rules import Severity
+from context_hooks.base.text import clip
+from context_hooks.clauses.case import Case
+from context_hooks.clauses.split import Clause
+from context_hooks.markdown.document import parse
+from context_hooks.project.context import Project
+from context_hooks.project.rule_files import rule_reader
+
+_MOST_NEAR = 5
+_MOST_NEW = 20
+"""A change with more new clauses than this is an import or a rewrite, and no reaction to one slip."""
+_CLOSE = 0.3
+
+
+def new_cases(project: Project, old_texts: dict[str, str]) -> Iterator[Finding]:
+    """Takes the earlier text of each rule file that changed."""
+    reader = rule_reader(project)
+    now = {path: reader.cases(path) for path in old_texts}
+    # A case that was reworded, or moved here from another file, is not new.
+    old = (
+        [case for path, text in old_texts.items() for case in reader.cases(path, text)]
+        if any(now.values())
+        else []
+    )
+    added = Counter(case.day for cases in now.values() for case in cases) - Counter(case.day for case in old)
+    known = {case.text for case in old}
+    for path, text in old_texts.items():
+        fresh = [
+            number for number, case in enumerate(now[path]) if case.day in added and case.text not in known
+        ]
+        yield from _dated(project, path, now[path], fresh) if fresh else ()
+        yield from _undated(project, path, len(now[path]), text) if text else ()
+
+
+def _dated(project: Project, path: str, cases: Sequence[Case], fresh: Sequence[int]) -> Iterator[Finding]:
+    index = rule_reader(project).index(path)
+    earlier = set(range(len(index.clauses))).difference(fresh)
+    for number in fresh:
+        case, near = cases[number], [clause for _, clause in index.nearest(number, earlier, _MOST_NEAR)]
+        advice = f"state it as a principle, ending in (lineage: {case.day})"
+        if near:
+            advice = (
+                f"if one of these is the same rule, add {case.day} to its lineage and delete the new clause"
+            )
+        yield Finding(
+            "new-case",
+            path,
+            case.span[0],
+            f"a new dated case: {clip(case.text, 60)}",
+            advice,
+            _listed(near),
+            (case.span,),
+        )
+
+
+def _undated(project: Project, path: str, case_count: int, old_text: str) -> Iterator[Finding]:
+    """A note for each new rule that is close to two or more earlier ones."""
+    reader = rule_reader(project)
+    old_lines = set(map(str.strip, parse(old_text).lines))
+    lines = list(map(str.strip, reader.document(path).lines))
+    # Where as many lines went as came, the new ones are rewordings.
+    if len(set(lines) - old_lines) <= len(old_lines.difference(lines)):
+        return
+    index = reader.index(path)
+    fresh = {
+        number for number, clause in enumerate(index.clauses) if lines[clause.span[0] - 1] not in old_lines
+    }
+    earlier = set(range(len(index.clauses))) - fresh
+    for number in sorted(fresh) if len(fresh) <= _MOST_NEW else ():
+        clause = index.clauses[number]
+        near = [other for likeness, other in index.nearest(number, earlier, _MOST_NEAR) if likeness >= _CLOSE]
+        if number >= case_count and near[1:] and not clause.is_row and index.is_rule(number):
+            message = f"a new rule is close to {len(near)} earlier ones: {clip(clause.summary, 60)}"
+            advice = "if they are one rule, widen one of them to cover this case, and delete the new clause"
+            yield Finding(
+                "new-case",
+                path,
+                clause.span[0],
+                message,
+                advice,
+                _listed(near),
+                (clause.span,),
+                Severity.NOTE,
+            )
+
+
+def _listed(near: Sequence[Clause]) -> tuple[str, ...]:
+    return tuple(f"near line {clause.span[0]}: {clip(clause.summary, 80)}" for clause in near)
