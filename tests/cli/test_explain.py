@@ -8,7 +8,7 @@ import pytest
     [
         ("case-list", "allow case-list"),
         ("docs/style.md", "CLAUDE.md"),
-        ("docs/other.md", "@import"),
+        ("docs/other.md", "not loaded"),
         ("CLAUDE.md:2", "marked-as-violation"),
         ("CLAUDE.md:3", "dated-order"),
     ],
