@@ -32,6 +32,12 @@ class Finding(NamedTuple):
     figures: tuple[Figure, ...] = ()
     also_in: tuple[str, ...] = ()
     """Other files that the finding is about, and that may hold its waiver."""
+    amount: int = 0
+    """How bad it is, in any unit. A finding whose amount has grown is new."""
+    identity: str = ""
+    """What stays the same when its line shifts or its figure changes."""
+    new: bool | None = None
+    """Whether the base lacked it. None when the run is not about a change."""
 
     @property
     def severity(self) -> Severity:

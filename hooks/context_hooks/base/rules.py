@@ -72,6 +72,13 @@ RULES = {
         "The agent will look for it in vain.",
         "Correct the link, remove it, or add the file to git.",
     ),
+    "stale-path": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "A boot file names, in a code span, a path that is gone.",
+        "The agent will run or read something that is no longer there.",
+        "Correct the path, or remove the mention.",
+    ),
     "always-loaded": Rule(
         _BOOT,
         Severity.WARNING,
@@ -110,6 +117,14 @@ RULES = {
         "A file is near a cut or a limit.",
         "The next few notes will be lost, or will block a commit.",
         "Run `context-hooks plan FILE` while there is still room.",
+        whole_file=True,
+    ),
+    "wiped": Rule(
+        _MEMORY,
+        Severity.WARNING,
+        "The change drops over half of a guarded file, or leaves a stub in place of text.",
+        "An agent that means to append sometimes writes the whole file, and what it knew is lost.",
+        "Restore the text. To retire it, use `context-hooks plan FILE`, which archives it.",
         whole_file=True,
     ),
     "read-only": Rule(

@@ -94,3 +94,8 @@ def format_limit(amount: int, unit: str = "bytes") -> str:
 
 def format_tokens(amount: int, exact: bool) -> str:
     return f"{amount:,}" if exact else f"≈{amount / 1000:.1f}k" if amount >= 1000 else f"≈{amount}"
+
+
+def format_change(amount: int, unit: str = "bytes") -> str:
+    """A difference with its sign, as in "+1.2 KB"."""
+    return f"{'-' if amount < 0 else '+'}{format_size(abs(amount), unit)}"

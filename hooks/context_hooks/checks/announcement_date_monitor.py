@@ -126,6 +126,7 @@ def _missing_column(project: Project, first: Finding, rows: Sequence[Item]) -> F
         line=rows[0].submission.table,
         message=f"this table has no announcement column, so {waiting} can never come due",
         help=_track(project, first.path),
+        amount=len(rows),
         details=tuple(f"{row.line}: {clip(row.name, 60)}: {age}" for row, age in aged[:_MOST_NAMED]),
         lines=tuple(sorted((item.submission.span[0], item.submission.span[1]) for item in rows)),
     )

@@ -8,6 +8,7 @@ from context_hooks.checks.budgets import budget_findings
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.dead_links import dead_links_and_imports
 from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.stale_paths import stale_paths
 from context_hooks.checks.token_estimate import estimated_warning
 from context_hooks.project import next_steps
 from context_hooks.project.budgets import BootSetUsage, boot_set_usages, largest
@@ -37,6 +38,7 @@ def find(project: Project) -> Iterator[Finding]:
     yield from budget_findings(project, sets)
     yield from _soft_caps(project, sets)
     yield from dead_links_and_imports(project)
+    yield from stale_paths(project)
     for usage in sets:
         gauges = [usage.budget, *usage.soft_caps, *(load.budget for load in usage.scenarios)]
         if usage.boot.files and not all(gauge.exact for gauge in gauges):
@@ -59,6 +61,7 @@ def _soft_caps(project: Project, sets: Sequence[BootSetUsage]) -> Iterator[Findi
             1,
             message,
             next_steps.plan_command(project, [path]),
+            amount=gauge.used,
         )
 
 

@@ -87,6 +87,7 @@ def _finding(project: Project, group: Sequence[_Strain]) -> Finding:
         tuple(details),
         figures=tuple(Figure(each.subject, gauge.unit, each.gauge.used) for each in group if gauge.over),
         also_in=tuple(paths[1:]),
+        amount=max(each.gauge.used for each in group),
     )
 
 

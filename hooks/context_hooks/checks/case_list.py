@@ -51,6 +51,7 @@ def case_list(project: Project, path: str) -> Iterator[Finding]:
         spans,
         level,
         (Figure(path, "cases", len(cases)),),
+        amount=len(cases),
     )
 
 

@@ -11,6 +11,7 @@ from context_hooks.checks import read_only
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
 from context_hooks.checks.token_estimate import estimated_warning
+from context_hooks.checks.wiped import wiped_files
 from context_hooks.clauses.memory_sections import identity_sections, quote_lost
 from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files, next_steps
@@ -46,6 +47,8 @@ def find(project: Project) -> Iterator[Finding]:
                 continue
             source.checked()
         findings = list(_over(project, caps)) or list(_near(project, caps))
+        used = sum(gauge.used for cap in caps for gauge in cap.cut.gauges)
+        findings = [finding._replace(amount=used) for finding in findings]
         about = project.declared(path).description
         yield from (finding.noting(f"the file holds: {about}") if about else finding for finding in findings)
         if findings and memories.get(path):
@@ -53,6 +56,7 @@ def find(project: Project) -> Iterator[Finding]:
         if not all(gauge.exact for cap in caps for gauge in cap.cut.gauges):
             yield estimated_warning(path)
     yield from read_only.violations(project)
+    yield from wiped_files(project)
 
 
 def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:

@@ -43,7 +43,10 @@ def violations(project: Project) -> Iterator[Finding]:
             continue
         if declared.read_only:
             about = f" ({declared.description})" if declared.description else ""
-            message = f"this {'changes' if new else 'deletes'} a file that HEAD declares read-only{about}"
+            message = (
+                f"this {'changes' if new else 'deletes'} a file that"
+                f" {'the base' if project.request.base else 'HEAD'} declares read-only{about}"
+            )
             advice = (
                 f"restore it, or if its owner means the change: {UNLOCK_VARIABLE}={quote(path)} git commit"
             )

@@ -13,6 +13,7 @@ from context_hooks.output import console
 from context_hooks.output.formats import print_results
 from context_hooks.project.context import Project
 from context_hooks.snapshot.changes import unstaged_files_read
+from context_hooks.snapshot.sources import committing
 
 
 def run_hook(check: Check, limits: Collection[str]) -> None:
@@ -21,17 +22,20 @@ def run_hook(check: Check, limits: Collection[str]) -> None:
 
 
 def check_command(name: str, checks: Sequence[Check], purpose: str, limits: Collection[str]) -> Command:
-    def callback(style: str, strict: bool, **given: Any) -> Exit:
-        return _run(name, checks, Project.open(options.request(given)), style, strict)
+    def callback(style: str, strict: bool, everything: bool, **given: Any) -> Exit:
+        return _run(name, checks, Project.open(options.request(given)), style, strict, everything)
 
     return with_version_flag(Command(name, params=options.of_checks(limits), callback=callback, help=purpose))
 
 
-def _run(name: str, checks: Sequence[Check], project: Project, style: str, strict: bool) -> Exit:
+def _run(
+    name: str, checks: Sequence[Check], project: Project, style: str, strict: bool, everything: bool
+) -> Exit:
+    compare = project.request.base is not None or committing()
     with unstaged_files_read(project.snapshot) as unseen:
-        results, errors = run_checks(checks, project)
+        results, errors = run_checks(checks, project, compare)
         if results:
-            print_results(style, results, strict)
+            print_results(style, results, strict, quiet=compare and not everything)
         for error in errors:
             report_error(name, error)
         if errors:

@@ -14,7 +14,7 @@ from context_hooks.base.sizes import Size, parse_size
 from context_hooks.base.text import nearest
 from context_hooks.project.context import UNLOCK_VARIABLE, Request
 
-FORMATS = ("text", "json", "github", "sarif")
+FORMATS = ("text", "json", "github", "sarif", "markdown")
 
 
 def _size(value: str) -> str:
@@ -88,6 +88,8 @@ def of_checks(limits: Collection[str]) -> list[click.Parameter]:
         click.Argument(["paths"], nargs=-1, metavar="[PATH]..."),
         flag("--worktree", "Read the files on disk, not the git index."),
         click.Option(["--rev"], metavar="REV", help="Read this commit, as of its date."),
+        click.Option(["--base"], metavar="REV", help="Speak about the change since the merge base with REV."),
+        click.Option(["--all", "everything"], is_flag=True, help="Give the older findings in full too."),
         flag("--strict", "Let warnings block too."),
         output_format(FORMATS),
         *shared(limits),

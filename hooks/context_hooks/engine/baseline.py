@@ -93,11 +93,13 @@ def _tightened(
 ) -> Ceilings:
     """The ceilings in force: the smaller of the record and HEAD, once a commit has followed the record."""
     git, change = project.snapshot.git, project.change
-    head = git.commit("HEAD") if git else None
+    head = git.commit(change.base if project.request.base else "HEAD") if git and change else None
     if not change or not head or head.id == baseline.commit or FILE_NAME in change.paths:
         return baseline.ceilings
     try:
-        at_head = figures(measure(project.with_snapshot(change.before)))
+        earlier = project.with_snapshot(change.before)
+        earlier.change = None
+        at_head = figures(measure(earlier))
     except InputError:
         return baseline.ceilings
     return {key: min(value, at_head[key]) for key, value in baseline.ceilings.items() if key in at_head}

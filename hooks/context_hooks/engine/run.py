@@ -1,12 +1,15 @@
 """Runs checks, and decides what becomes of their findings: severities, then waivers, then the baseline."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from context_hooks.base.errors import InputError
 from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
 from context_hooks.checks.check import Check, Summary
 from context_hooks.engine.baseline import apply_baseline
+from context_hooks.engine.compare import BootChange, boot_changes, identified, marked_new
 from context_hooks.engine.waivers import waivers_in
 from context_hooks.project.context import Project
 
@@ -18,21 +21,55 @@ class Result(NamedTuple):
     summary: Summary
     findings: Sequence[Finding]
     waived: int
+    before: Summary | None = None
+    """What it said of the base, when the run is about a change."""
+    base: str | None = None
+
+    @property
+    def boot_changes(self) -> list[BootChange]:
+        earlier = (self.before and self.before.boot) or ()
+        return boot_changes((each.boot for each in earlier), (each.boot for each in self.summary.boot or ()))
 
 
-def run_checks(checks: Sequence[Check], project: Project) -> tuple[list[Result], list[Exception]]:
+def run_checks(
+    checks: Sequence[Check], project: Project, compare: bool = False
+) -> tuple[list[Result], list[Exception]]:
     """The results of the checks that ran, and the errors that stopped the others."""
     results, errors = [], {}
     for check in checks:
         try:
-            results.append(run_check(check, project))
+            result = run_check(check, project)
+            results.append(_compared(check, project, result) if compare else result)
         except Exception as error:
             errors[repr(error)] = error
     project.cache.save()
     return results, list(errors.values())
 
 
+def _compared(check: Check, project: Project, result: Result) -> Result:
+    """The result with what is new in it. The base is checked only if the change touches what was read."""
+    change, git = project.change, project.snapshot.git
+    old, summary = list[Finding](), Summary("")
+    if change and not project.snapshot.concerns_any(change.paths):
+        old, summary = list(result.findings), result.summary
+    elif project.before:
+        with suppress(InputError):  # What could not be checked then is new now.
+            found, _ = _standing(check, project.before)
+            old, summary = found, check.summarize(project.before, found)
+    base = git.commit(change.base) if git and change else None
+    return result._replace(
+        findings=list(marked_new(result.findings, old)), before=summary, base=base and base.id
+    )
+
+
 def run_check(check: Check, project: Project) -> Result:
+    kept, waived = _standing(check, project)
+    if any(finding.figures for finding in kept):
+        kept = list(apply_baseline(project, kept, check.find))
+    return Result(check.name, check.summarize(project, kept), kept, waived)
+
+
+def _standing(check: Check, project: Project) -> tuple[list[Finding], int]:
     kept, waived = apply_waivers(project, check.find(project))
     if check.merge:
         merged, parts = check.merge(project, kept), set(kept)
@@ -41,9 +78,7 @@ def run_check(check: Check, project: Project) -> Result:
             standing, count = ([finding], 0) if finding in parts else apply_waivers(project, [finding])
             kept += standing
             waived += count
-    if any(finding.figures for finding in kept):
-        kept = list(apply_baseline(project, kept, check.find))
-    return Result(check.name, check.summarize(project, kept), kept, waived)
+    return [identified(project, finding) for finding in kept], waived
 
 
 def apply_waivers(project: Project, findings: Iterable[Finding]) -> tuple[list[Finding], int]:

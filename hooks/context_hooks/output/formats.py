@@ -6,8 +6,17 @@ from context_hooks.engine.run import Result
 from context_hooks.output import console
 
 
-def print_results(style: str, results: Sequence[Result], strict: bool) -> None:
-    if style == "text":
+def print_results(style: str, results: Sequence[Result], strict: bool, quiet: bool) -> None:
+    """With `quiet`, text speaks only of what blocks and what is new."""
+    if style == "text" and quiet:
+        from context_hooks.output import change
+
+        console.print_lines(change.results(results, strict))
+    elif style == "markdown":
+        from context_hooks.output import markdown
+
+        console.print_lines(markdown.report(results, strict))
+    elif style == "text":
         from context_hooks.output import text
 
         console.print_lines(text.results(results, strict))

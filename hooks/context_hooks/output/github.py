@@ -27,6 +27,11 @@ def _property(text: str) -> str:
 
 def _annotation(hook: str, finding: Finding, strict: bool) -> str:
     place = f"file={_property(finding.path)},line={finding.line},title={_property(f'{hook}: {finding.rule}')}"
-    lines = [finding.message, *finding.details, *([f"help: {finding.help}"] if finding.help else [])]
+    # A step shows only ten errors as annotations, and the log shows only the message.
+    lines = [
+        f"{finding.path}:{finding.line}: {finding.message}",
+        *finding.details,
+        *([f"help: {finding.help}"] if finding.help else []),
+    ]
     level = "notice" if finding.severity == Severity.NOTE else finding.level_with(strict)
     return f"::{level} {place}::{'%0A'.join(map(_escaped, lines))}"

@@ -9,7 +9,7 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge, format_limit, format_size, format_tokens
 from context_hooks.base.text import Span, clip, pluralize, printable
 from context_hooks.output import chart, fold
-from context_hooks.output.report import client
+from context_hooks.output.report import client, recent_changes
 from context_hooks.output.text import window_share
 from context_hooks.project.budgets import largest
 from context_hooks.reports.page import Page
@@ -45,6 +45,16 @@ def render(page: Page) -> str:
         counted=pluralize,
         percent="{:.1%}".format,
     )
-    helpers = (state, findings, numbered_lines, client, largest, window_share, fold.heading, zip)
+    helpers = (
+        state,
+        findings,
+        numbered_lines,
+        client,
+        recent_changes,
+        largest,
+        window_share,
+        fold.heading,
+        zip,
+    )
     environment.globals.update({helper.__name__: helper for helper in helpers}, chart=chart)
     return environment.get_template("report.html.j2").render(page=page, report=page.report)

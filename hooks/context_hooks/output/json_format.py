@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge
+from context_hooks.engine.compare import BootChange, SizeChange
 from context_hooks.engine.run import Result
 
 if TYPE_CHECKING:
@@ -36,6 +37,9 @@ def results(found: Sequence[Result]) -> dict[str, Any]:
             data["boot"] = list(map(boot, result.summary.boot))
         if result.summary.items is not None:
             data["items"] = list(map(item, result.summary.items))
+    if found and found[0].before:
+        changes = [_boot_change(each) for result in found for each in result.boot_changes]
+        data["change"] = {"base": found[0].base, "boot": changes}
     return data
 
 
@@ -53,6 +57,19 @@ def finding(hook: str, each: Finding) -> dict[str, Any]:
         "lines": each.lines,
         "message": full_message(each),
         "help": each.help,
+    } | ({} if each.new is None else {"new": each.new})
+
+
+def _boot_change(change: BootChange) -> dict[str, Any]:
+    def sizes(each: SizeChange) -> dict[str, int]:
+        return {"bytes_before": each.before, "bytes_after": each.after}
+
+    files = [{"path": file.name, **sizes(file)} for file in change.files]
+    return {
+        "agent": change.boot.agent,
+        "start": change.boot.start or ".",
+        **sizes(change.total),
+        "files": files,
     }
 
 
@@ -114,7 +131,8 @@ def overview(report: Report) -> dict[str, Any]:
         }
         for each in report.savings
     ]
-    return data | {"boot": list(map(boot, report.sets)), "savings": savings}
+    recent = [{"period": period, **_boot_change(change)} for period, change in report.recent]
+    return data | {"boot": list(map(boot, report.sets)), "savings": savings, "recent": recent}
 
 
 def history(growth: History) -> dict[str, Any]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import PROFILES
 from context_hooks.agents.boot_set import BootFile, BootSet
-from context_hooks.base.sizes import Gauge, format_size, format_tokens
+from context_hooks.base.sizes import Gauge, format_change, format_size, format_tokens
 from context_hooks.base.text import clip, format_span, pluralize
+from context_hooks.output.change import changed_files
 from context_hooks.output.layout import bar, columns
 from context_hooks.output.text import headline, window_share
 from context_hooks.project.budgets import BootSetUsage
@@ -20,7 +21,14 @@ def client(boot: BootSet) -> str:
     return PROFILES[boot.agent].client if boot.agent in PROFILES else "your own list"
 
 
+def recent_changes(report: Report) -> Iterator[str]:
+    for period, (_, total, files) in report.recent:
+        change = f"{format_change(total.added)} ({changed_files(files)})" if files else "no change"
+        yield f"In the last {period}: {change}"
+
+
 def overview(report: Report) -> Iterator[str]:
+    yield from [*recent_changes(report), ""] if report.recent else ()
     for usage in report.sets:
         yield from _boot_set(report, usage)
         yield ""

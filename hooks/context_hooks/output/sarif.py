@@ -1,11 +1,13 @@
 """Results as a SARIF 2.1.0 log."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from context_hooks import __version__
+from context_hooks.base.cache import digest
 from context_hooks.base.findings import Finding
 from context_hooks.base.rules import RULES
 from context_hooks.base.text import printable
@@ -20,21 +22,40 @@ def log(results: Sequence[Result], strict: bool) -> dict[str, Any]:
         {
             "id": name,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"{rule.summary} {rule.why}"},
+            "help": {"text": rule.fix},
             "defaultConfiguration": {"level": rule.severity},
         }
         for name, rule in RULES.items()
     ]
+    notes = [
+        {"level": "note", "message": {"text": _inert(note)}}
+        for result in results
+        for note in result.summary.notes
+    ]
     run = {
         "tool": {"driver": {"name": "context-hooks", "version": __version__, "rules": rules}},
-        "results": [_result(finding, strict) for result in results for finding in result.findings],
+        "results": list(_results(results, strict)),
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
+def _results(results: Sequence[Result], strict: bool) -> Iterator[dict[str, Any]]:
+    seen: Counter[str] = Counter()
+    for finding in (finding for result in results for finding in result.findings):
+        seen[finding.identity] += 1
+        fingerprint = f"{digest(finding.rule, finding.identity)[:16]}:{seen[finding.identity]}"
+        yield _result(finding, strict) | {"partialFingerprints": {"primaryLocationLineHash": fingerprint}}
+
+
+def _inert(text: str) -> str:
+    """In a SARIF message, square brackets make a link."""
+    return "\n".join(map(printable, text.split("\n"))).replace("[", "\\[").replace("]", "\\]")
+
+
 def _result(finding: Finding, strict: bool) -> dict[str, Any]:
     text = full_message(finding) + (f"\nhelp: {finding.help}" if finding.help else "")
-    # In a SARIF message, square brackets make a link.
-    text = "\n".join(map(printable, text.split("\n"))).replace("[", "\\[").replace("]", "\\]")
     place = {
         "artifactLocation": {"uri": quote(os.fsencode(finding.path))},
         "region": {"startLine": finding.line},
@@ -43,6 +64,6 @@ def _result(finding: Finding, strict: bool) -> dict[str, Any]:
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
         "level": finding.level_with(strict),
-        "message": {"text": text},
+        "message": {"text": _inert(text)},
         "locations": [{"physicalLocation": place}],
     }

@@ -29,11 +29,7 @@ def results(found: Sequence[Result], strict: bool) -> list[str]:
     """The lines for some hooks. A clean one takes one line; a summary is last unless it heads a table."""
     lines: list[str] = []
     for result in found:
-        summary = f"{result.hook}: {result.summary.line}"
-        if result.waived:
-            summary += f"; {result.waived} waived"
-        if strict and any(finding.severity == Severity.WARNING for finding in result.findings):
-            summary += "; --strict makes warnings block"
+        summary = summary_line(result, result.summary.line, strict)
         body = [*findings(result), *(f"note: {note}" for note in dict.fromkeys(result.summary.notes))]
         if result.summary.boot and any(finding.rule in _SIZE_RULES for finding in result.findings):
             block = [summary, "", *_sizes(result.summary.boot), "", *body]
@@ -45,11 +41,20 @@ def results(found: Sequence[Result], strict: bool) -> list[str]:
     return lines[:-1] if lines and not lines[-1] else lines
 
 
+def summary_line(result: Result, measured: str, strict: bool) -> str:
+    line = f"{result.hook}: {measured}"
+    if result.waived:
+        line += f"; {result.waived} waived"
+    if strict and any(finding.severity == Severity.WARNING for finding in result.findings):
+        line += "; --strict makes warnings block"
+    return line
+
+
 def headline(finding: Finding) -> str:
     return f"{finding.path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}"
 
 
-def findings(result: Result) -> Iterator[str]:
+def findings(result: Result, cut_errors: bool = False) -> Iterator[str]:
     """The lines for one hook's findings. Repeated help is given once, and a run of warnings is folded."""
     blind = {
         (item.path, item.submission.line): item
@@ -63,7 +68,7 @@ def findings(result: Result) -> Iterator[str]:
 
     for (rule, severity, table), grouped in groupby(result.findings, run_of):
         run = list(grouped)
-        folded = len(run) > _MOST_WARNINGS and severity != Severity.ERROR and rule != "soon"
+        folded = len(run) > _MOST_WARNINGS and (cut_errors or (severity != Severity.ERROR and rule != "soon"))
         if folded and table:
             yield from _by_cause(run[0], [blind[finding.path, finding.line] for finding in run])
             continue

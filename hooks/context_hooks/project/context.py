@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -36,6 +37,7 @@ class Request(NamedTuple):
     paths: Sequence[str] = ()
     worktree: bool = False
     rev: str | None = None
+    base: str | None = None
     local: bool = False
     config: str | None = None
     today: date | None = None
@@ -133,7 +135,22 @@ class Project:
 
     @cached_property
     def change(self) -> Change | None:
-        return change(self.snapshot)
+        return change(self.snapshot, self.request.base)
+
+    @cached_property
+    def before(self) -> Project | None:
+        """The same run over the base, with the config that stood there. It has no change of its own."""
+        if not self.change:
+            return None
+        files, settings = self.change.before, self.config
+        if settings.path in self.change.paths:
+            with suppress(InputError):  # The commit that mends a broken config must be able to pass.
+                settings = read_config(files.read(settings.path), self.cache)._replace(
+                    **self.request.overrides
+                )
+        other = self.with_snapshot(files, settings)
+        other.change = None
+        return other
 
     # What is slow to load, and so loaded on first use
 

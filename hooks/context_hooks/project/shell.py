@@ -4,19 +4,26 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
+from functools import cache
 
 from context_hooks.base.text import printable
 from context_hooks.snapshot.paths import PathResolver
 from context_hooks.snapshot.sources import under_runner
 
 
+@cache
 def program() -> str:
-    """How the user's shell starts `context-hooks`. Under pre-commit it is not on their PATH."""
+    """How the user's shell starts `context-hooks`: by its bare name, where that is on their own PATH."""
+    from shutil import which
+
     folder = os.path.dirname(os.path.abspath(sys.argv[0]))
     script = os.path.join(folder, "context-hooks")
     if not os.path.exists(script):
         return f"{quote(sys.executable)} -m context_hooks"
-    return "context-hooks" if folder in os.get_exec_path() and not under_runner() else quote(script)
+    search = os.get_exec_path()
+    if under_runner() and folder in search:
+        search.remove(folder)  # The runner put it there.
+    return "context-hooks" if which("context-hooks", path=os.pathsep.join(search)) else quote(script)
 
 
 def quote(word: str) -> str:

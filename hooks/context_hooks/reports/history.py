@@ -7,7 +7,6 @@ from typing import NamedTuple
 from context_hooks.base.errors import InputError
 from context_hooks.project.context import Project
 from context_hooks.snapshot.git import Commit, Entries
-from context_hooks.snapshot.paths import down_to
 from context_hooks.snapshot.view import Mode, Snapshot
 
 Step = tuple[Commit, Entries]
@@ -51,7 +50,7 @@ def _points(
     for commit, changes in paced(steps[first:]):
         entries |= changes
         # The last measurement knows every file and folder that it looked at or looked for.
-        if any(snapshot.concerns(part) for path in changes for part in down_to(path)[1:]):
+        if snapshot.concerns_any(changes):
             before, (snapshot, size) = size, measure()
             if size != before and (not since or commit.day >= since):
                 found.append(Point(commit, size, size - before))

@@ -1,18 +1,21 @@
 """Gathers what `report` shows, once for the terminal, JSON and the page."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from context_hooks.base.errors import describe
 from context_hooks.base.rules import SIZE_RULES
 from context_hooks.checks.registry import CHECKS
+from context_hooks.engine.compare import BootChange, boot_changes
 from context_hooks.engine.run import Result, run_checks
 from context_hooks.project import guarded_files
 from context_hooks.project.boot_sets import detect_boot_sets
 from context_hooks.project.budgets import BootSetUsage, measure_boot_set
 from context_hooks.project.context import Project
 from context_hooks.reports.savings import Saving, savings
+from context_hooks.snapshot.sources import at_commit
 
 
 class Report(NamedTuple):
@@ -26,6 +29,8 @@ class Report(NamedTuple):
     """The help of each finding about size. With none, there is room to spare."""
     problems: Sequence[str]
     """What kept a check from running."""
+    recent: Sequence[tuple[str, BootChange]]
+    """How the largest set has changed in the last day and week, where history reaches that far."""
 
 
 def build_report(project: Project) -> Report:
@@ -36,4 +41,16 @@ def build_report(project: Project) -> Report:
     results, errors = run_checks(CHECKS, project)
     steps = (each.help for result in results for each in result.findings if each.rule in SIZE_RULES)
     descriptions = {path: project.declared(path).description for path in paths}
-    return Report(sets, descriptions, results, found, list(dict.fromkeys(steps)), list(map(describe, errors)))
+    problems, recent = list(map(describe, errors)), list(_recent(project, here, sets))
+    return Report(sets, descriptions, results, found, list(dict.fromkeys(steps)), problems, recent)
+
+
+def _recent(project: Project, here: str, sets: Sequence[BootSetUsage]) -> Iterator[tuple[str, BootChange]]:
+    snapshot, git = project.snapshot, project.snapshot.git
+    for period, days in (("day", 1), ("week", 7)) if sets else ():
+        day = date.fromordinal(max(project.today.toordinal() - days, 1))
+        if commit := git and git.commit_on(day, snapshot.commit.id if snapshot.commit else "HEAD"):
+            files = at_commit(snapshot.names, git, commit.id)
+            files.local = snapshot.local
+            before = detect_boot_sets(project.with_snapshot(files).selector, here)
+            yield period, boot_changes(before, [usage.boot for usage in sets])[0]

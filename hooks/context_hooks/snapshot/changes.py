@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from context_hooks.base.errors import InputError
 from context_hooks.snapshot.git import GONE
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.sources import committing, under_runner
@@ -14,22 +15,29 @@ _CHECKED_KINDS = [f"*{ending}" for ending in (*MARKDOWN, ".yaml", ".json", ".tom
 
 class Change(NamedTuple):
     before: Snapshot
-    """HEAD, or the parent of a snapshot that is itself a commit."""
+    """The merge base, HEAD, or the parent of a snapshot that is itself a commit."""
     paths: frozenset[str]
     """Those that may differ from it."""
+    base: str = "HEAD"
+    """The revision of `before`."""
 
 
-def change(snapshot: Snapshot) -> Change | None:
+def change(snapshot: Snapshot, against: str | None) -> Change | None:
     """What the snapshot changes. None before the first commit, and outside a repository."""
     git, commit = snapshot.git, snapshot.commit
-    earlier = git.before(commit.id if commit else None) if git else None
+    base = f"{commit.id}^" if commit else "HEAD"
+    if against is not None:
+        if git is None:
+            raise InputError(f"--base {against}: this folder is not in a git repository")
+        base = git.merge_base(against, commit.id if commit else "HEAD")
+    earlier = git.before(base, commit.id if commit else None) if git else None
     if git is None or earlier is None:
         return None
     paths = set(earlier)
     if snapshot.entries is not git.index and not commit:
         paths.update(git.unstaged, (path for path in snapshot.entries if path not in git.index))
         earlier = dict.fromkeys(paths, GONE) | git.index | earlier
-    return Change(snapshot.changed_to(earlier, Mode.COMMIT), frozenset(paths))
+    return Change(snapshot.changed_to(earlier, Mode.COMMIT), frozenset(paths), base)
 
 
 @contextmanager

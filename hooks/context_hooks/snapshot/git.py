@@ -154,12 +154,34 @@ class Git:
 
             yield found
 
-    def before(self, commit: str | None) -> Entries | None:
-        """The earlier entries of what a commit changed, or the index. None when nothing came before."""
+    def merge_base(self, revision: str, commit: str) -> str:
+        known = self.commit(revision)
+        found = known and self._try("merge-base", known.id, commit)
+        if found:
+            return found.strip()
+        cause = "shares no history with this commit" if known else "git knows no such commit"
+        if self.shallow:
+            cause = (
+                "this shallow clone lacks the merge base; run `git fetch --unshallow`, and fetch that branch"
+            )
+        raise InputError(f"--base {revision}: {cause}")
+
+    def commit_on(self, day: date, start: str) -> Commit | None:
+        """The last first-parent commit up to the end of a day."""
+        found = self._try(
+            *_LOG, "-1", "--first-parent", f"--before={day} 23:59:59", "--format=%H %cs %s", start, "--"
+        )
+        return _commit(found) if found else None
+
+    def ever_held(self, paths: Sequence[str], commit: str) -> bool:
+        return bool(self._try("--literal-pathspecs", "rev-list", "-1", commit, "--", *paths))
+
+    def before(self, base: str, commit: str | None) -> Entries | None:
+        """The base's entries for what a commit, or else the index, changed. None when there is no base."""
         if commit:
-            output = self._try("diff-tree", "-r", *_RAW, f"{commit}^", commit, "--")
+            output = self._try("diff-tree", "-r", *_RAW, base, commit, "--")
         else:
-            output = self._try("diff-index", "--cached", *_RAW, "HEAD", "--")
+            output = self._try("diff-index", "--cached", *_RAW, base, "--")
         if output is None:
             return None
         records = _records(output)

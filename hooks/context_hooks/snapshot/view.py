@@ -188,6 +188,10 @@ class Snapshot:
             path.startswith(folder) and f"/{path}".endswith(endings) for folder, endings in self._searched
         )
 
+    def concerns_any(self, paths: Iterable[str]) -> bool:
+        """The same for some files, and for the folders that they may bring or take with them."""
+        return any(self.concerns(part) for path in paths for part in down_to(path)[1:])
+
     # Reading them
 
     def blob_id(self, path: str) -> str | None:
