@@ -151,7 +151,7 @@ def test_cursor_loads_the_rules_that_always_apply(repo):
         (".cursor/rules/on.mdc", 5)
     ]
     assert [entry["name"] for entry in data["boot"][0]["listed"]] == ["asked"]
-    assert [each["rule"] for each in data["findings"]] == ["always-loaded"]
+    assert [each["rule"] for each in data["findings"]] == ["always-loaded", "not-loaded"]
 
 
 def test_descriptions_count_in_the_budget(repo):

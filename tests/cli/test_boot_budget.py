@@ -71,7 +71,7 @@ def test_a_scenario_is_held_to_a_share_of_the_window(repo):
         ("@메모.md", "cannot start with"),
         ("(@docs/a.md)", "must follow a space"),
         ("@docs/*.md", "globs"),
-        ("@~/mine.md", "outside the project"),
+        ("@~/mine.md", "approves the import"),
         ("@1.md", "stop after 4 levels"),
         ("ask @alice, use @types/node and @pytest.mark, mail me@example.com, see `@gone.md`", None),
     ],

@@ -1,6 +1,6 @@
 """What one agent loads when it is started in one folder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from context_hooks.base.findings import Finding
@@ -21,6 +21,13 @@ class Cut(NamedTuple):
     dropped: bool = False
     goal_lines: int | None = None
     """The most lines to aim for, where the agent itself asks for fewer than our warning level."""
+
+    refuses: bool = False
+    """Whether the agent refuses to store more past the cap, and cuts nothing."""
+    is_sure: bool = True
+    """Whether going past it blocks. A cap that depends on what we cannot see only warns."""
+    setting: str = ""
+    """How to tell us that the cap was raised."""
 
     @property
     def loses_text(self) -> bool:
@@ -58,6 +65,11 @@ class ListedEntry(NamedTuple):
     def size(self) -> int:
         return utf8_size(self.text)
 
+    @property
+    def description(self) -> str:
+        """Empty for an entry that comes from settings, which are never quoted."""
+        return self.text.partition(": ")[2] if self.text.startswith(f"- {self.name}") else ""
+
 
 class BootSet(NamedTuple):
     """All that one agent loads when it is started in one folder."""
@@ -70,6 +82,8 @@ class BootSet(NamedTuple):
     not_loaded: Sequence[tuple[str, str]] = ()
     """Files that look loaded and are not, each with the reason."""
     notes: Sequence[str] = ()
+    changed_caps: Mapping[str, int] = {}
+    """The caps that the agent's own settings move."""
 
     @property
     def paths(self) -> list[str]:

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from context_hooks.agents.boot_set import Cut, ListedEntry, lost_between
-from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings, whole_number
+from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge
-from context_hooks.base.text import utf8_size
+from context_hooks.base.text import Source
 from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child, down_to, parent
 
@@ -31,14 +31,18 @@ def load(loader: Loader) -> None:
     folders = down_to(loader.start) if snapshot.git else [loader.start]
     settings: dict[str, Any] = loader.settings(f"{home}/config.toml")
     trust = dig(settings, "projects", snapshot.names.root, "trust_level") if snapshot.local else "trusted"
+    origins = dict.fromkeys(settings, home)
     for folder in folders if trust == "trusted" else ():
-        settings = settings | loader.settings(child(folder, ".codex/config.toml"))
+        layer = loader.settings(child(folder, ".codex/config.toml"))
+        settings, origins = settings | layer, origins | dict.fromkeys(layer, child(folder, ".codex"))
 
     for name in _OWN_FILES:
         if not loader.files and (source := snapshot.read(f"{home}/{name}")):
             loader.add(source, "user", source.text.strip())
-    limit = whole_number(settings.get("project_doc_max_bytes"), CAPS["total_bytes"])
-    limit = limit if loader.caps["total_bytes"] == CAPS["total_bytes"] else loader.caps["total_bytes"]
+    _add_from_settings(loader, settings, origins)
+    if dig(settings, "features", "memories") is True:
+        loader.add_whole(f"{home}/memories/memory_summary.md", "features.memories")
+    limit = loader.cap("total_bytes", settings.get("project_doc_max_bytes"))
     names = [*_OWN_FILES, *strings(settings.get("project_doc_fallback_filenames"))]
     used = 0
     for folder in folders:
@@ -48,14 +52,27 @@ def load(loader: Loader) -> None:
         elif path and (source := snapshot.read(path)):
             loader.mark_not_loaded(child(folder, "AGENTS.md"), "AGENTS.override.md hides it")
             if source.text.strip() or source.problem:
-                size = source.unread or utf8_size(source.text)
-                loader.add(source, "start", cut=_cut(source.text, used, size, limit))
+                source = snapshot.checked_out(source)
+                size = source.unread or len(source.text.encode(source.encoding, "replace"))
+                loader.add(source, "start", cut=_cut(source, used, size, limit))
                 used += size
     _list_skills(loader, folders, home)
 
 
-def _cut(text: str, used: int, size: int, limit: int) -> Cut:
-    kept = text.encode("utf-8", "replace")[: max(limit - used, 0)].decode("utf-8", "ignore")
+def _add_from_settings(loader: Loader, settings: dict[str, Any], origins: dict[str, str]) -> None:
+    """`origins` gives the folder of the settings file that each key comes from."""
+    key = "model_instructions_file"
+    for name in strings(settings.get(key)):
+        loader.add_whole(loader.snapshot.names.join(origins[key], name), key)
+    key = "developer_instructions"
+    loader.listed += (
+        ListedEntry(key, f"{origins[key]}/config.toml", text) for text in strings(settings.get(key))
+    )
+
+
+def _cut(source: Source, used: int, size: int, limit: int) -> Cut:
+    text, encoding = source.text, source.encoding
+    kept = text.encode(encoding, "replace")[: max(limit - used, 0)].decode(encoding, "ignore")
     shared = f", and the files before this one take {used:,}" if used else ""
     rule = f"Codex keeps the first {limit:,} bytes of its instructions{shared}"
     return Cut(
@@ -71,7 +88,10 @@ def _list_skills(loader: Loader, folders: list[str], home: str) -> None:
         for path in snapshot.walk(root, "/SKILL.md"):
             fields = front_matter.values(snapshot.text(path))
             policy = snapshot.text(f"{parent(path)}/agents/openai.yaml")
-            if fields.get("description") and not re.search(r"allow_implicit_invocation:\s*false", policy):
+            if not fields.get("description") or not isinstance(fields.get("name") or "", str):
+                reason = "Codex skips this skill: its front matter lacks a readable `name` or `description`"
+                loader.report_not_loaded(path, reason, "give both as quoted text, in valid YAML")
+            elif not re.search(r"allow_implicit_invocation:\s*false", policy):
                 name = str(fields.get("name") or parent(path).rpartition("/")[2])
                 loader.listed.append(ListedEntry(name, path, f"- {name}: (file: {path})"))
 

@@ -1,6 +1,7 @@
 """GitHub Copilot CLI: its own files and those of three other agents, with no cap."""
 
-from context_hooks.agents import imports
+from context_hooks.agents import imports, skills
+from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.loader import AgentFileFinder, Loader, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.errors import MAX_NESTING
@@ -32,6 +33,34 @@ def load(loader: Loader) -> None:
                     loader.findings.append(
                         Finding("always-loaded", source.path, 1, message, "rename the key")
                     )
+    for path in loader.snapshot.walk(".claude/rules", ".md"):
+        if not front_matter.values(loader.snapshot.text(path)).get("paths"):
+            loader.add_whole(path, "rules")
+    _drop_copies(loader)
+    _list_descriptions(loader)
+
+
+def _drop_copies(loader: Loader) -> None:
+    first: dict[str, str] = {}
+    for file in loader.files:
+        if first.setdefault(file.text or file.path, file.path) != file.path:
+            loader.mark_not_loaded(
+                file.path, f"it has the same text as {first[file.text]}, which is sent once"
+            )
+    loader.files = [file for file in loader.files if first[file.text or file.path] == file.path]
+
+
+def _list_descriptions(loader: Loader) -> None:
+    for entry in skills.described(loader, (".github/skills", ".agents/skills", ".claude/skills")):
+        if entry.name.isascii():
+            loader.listed.append(entry)
+        else:
+            reason = "Copilot skips a skill whose name is not ASCII"
+            loader.report_not_loaded(entry.path, reason, "spell its `name` in ASCII")
+    for path in loader.snapshot.walk(".github/agents", ".md"):
+        if about := front_matter.values(loader.snapshot.text(path)).get("description"):
+            name = path.rpartition("/")[2].partition(".")[0]
+            loader.listed.append(ListedEntry(name, path, f"- {name}: {about}"))
 
 
 PROFILE = Profile(

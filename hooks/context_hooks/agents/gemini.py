@@ -1,10 +1,14 @@
 """Gemini CLI: context files from the git root down, with imports and no cap."""
 
-from context_hooks.agents import imports
+import re
+
+from context_hooks.agents import imports, skills
 from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.errors import MAX_NESTING
-from context_hooks.snapshot.paths import child, down_to
+from context_hooks.base.findings import Finding
+from context_hooks.base.text import clip
+from context_hooks.snapshot.paths import child, down_to, parent
 
 CAPS = {"import_depth": 5}
 
@@ -27,8 +31,26 @@ def load(loader: Loader) -> None:
     for via, paths in (("user", [f"{home}/{name}" for name in names]), ("start", project)):
         for path in paths:
             imports.follow(loader, path, via, depth=depth, repeats=not flat, first="[./A-Za-z]")
+    _report_eaten_words(loader)
+    project_name = loader.snapshot.names.root.rpartition("/")[2].lower()
+    loader.add_whole(f"{home}/tmp/{project_name}/memory/MEMORY.md", "memory")
+    loader.listed += skills.described(loader, (".gemini/skills", ".agents/skills", f"{home}/skills"))
     loader.mark_not_loaded(".gemini/GEMINI.md", "Gemini CLI does not look there")
     loader.mark_not_loaded("AGENTS.md", "context.fileName does not name it")
+
+
+def _report_eaten_words(loader: Loader) -> None:
+    snapshot = loader.snapshot
+    told = {(finding.path, finding.line) for finding in loader.findings}
+    for file in loader.files:
+        for line, word in imports.plain_imports(file.text):
+            is_word = re.match("[A-Za-z]", word) and not snapshot.file(
+                snapshot.names.join(parent(file.path), word)
+            )
+            if is_word and (file.path, line) not in told:
+                told.add((file.path, line))
+                message = f"Gemini CLI takes @{clip(word, 40)} for an import, and sends an error in its place"
+                loader.findings.append(Finding("not-loaded", file.path, line, message, "put it in backticks"))
 
 
 PROFILE = Profile(

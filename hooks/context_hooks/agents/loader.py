@@ -2,13 +2,16 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from context_hooks.agents.boot_set import BootFile, BootSet, Cut, ListedEntry
+from context_hooks.base import yaml_nodes
 from context_hooks.base.errors import MAX_IMPORTS, InputError
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import BOM, Source
+from context_hooks.base.yaml_nodes import YamlError
+from context_hooks.markdown.document import parse
 from context_hooks.snapshot.paths import child
 from context_hooks.snapshot.view import Snapshot
 
@@ -23,7 +26,10 @@ class AgentFileFinder(NamedTuple):
 
     def at_root(self, *names: str) -> list[str]:
         """Those of the given paths that exist."""
-        return self.included([name for name in names if self.snapshot.resolve(name) is not None])
+        snapshot = self.snapshot  # A link counts although it may lead out of sight.
+        return self.included(
+            [name for name in names if snapshot.resolve(name) is not None or snapshot.kind(name)]
+        )
 
     def folders(self, *names: str) -> list[str]:
         """The folders that hold one of these files, without hidden folders and other projects' code."""
@@ -39,8 +45,12 @@ class AgentFileFinder(NamedTuple):
 class Loader:
     """Collects one boot set while a profile walks through what its agent loads."""
 
-    def __init__(self, snapshot: Snapshot, start: str, caps: Mapping[str, int]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, start: str, caps: Mapping[str, int], configured: Collection[str] = ()
+    ) -> None:
         self.snapshot, self.start, self.caps = snapshot, start, caps
+        self._configured = configured
+        self._changed_caps: dict[str, int] = {}
         self.files: list[BootFile] = []
         self.listed: list[ListedEntry] = []
         self.findings: list[Finding] = []
@@ -52,6 +62,15 @@ class Loader:
         """The agent's folder for this user. It is out of sight unless the snapshot is local."""
         moved = os.environ.get(variable) if self.snapshot.local else None
         return self.snapshot.names.join("", moved or f"~/{folder}")
+
+    def cap(self, name: str, *settings: object) -> int:
+        """A cap in force: our config's, or else the last of the agent's settings, or else the default."""
+        value = self.caps[name]
+        for setting in () if name in self._configured else settings:
+            value = whole_number(setting, value)
+        if value != self.caps[name]:
+            self._changed_caps[name] = value
+        return value
 
     def read_once(self, path: str) -> Source | None:
         """Reads a file, or gives None when it is missing or another route has led to it already."""
@@ -79,6 +98,13 @@ class Loader:
             self.add(source, via)
         return source
 
+    def add_body(self, path: str, via: str) -> Source | None:
+        """The same, without its front matter."""
+        if source := self.read_once(path):
+            document = parse(source.text)
+            self.add(source, via, "".join(document.raw[document.front :]))
+        return source
+
     def first_of(self, folder: str, *names: str) -> str | None:
         """The path of the first of these names that is a file in the folder."""
         return next((path for name in names if self.snapshot.file(path := child(folder, name))), None)
@@ -88,14 +114,22 @@ class Loader:
         if real := self.snapshot.file(path):
             self._not_loaded.setdefault(real, reason)
 
+    def report_not_loaded(self, path: str, reason: str, advice: str) -> None:
+        """The same with a finding, for a file that was plainly written for this agent."""
+        self.mark_not_loaded(path, reason)
+        self.findings.append(Finding("not-loaded", self.snapshot.file(path) or path, 1, reason, advice))
+
     def settings(self, path: str) -> dict[str, Any]:
-        """Reads a JSON, JSON5 or TOML settings file. Its content is never quoted, as it may hold secrets."""
+        """Reads a JSON, JSON5, TOML or YAML settings file.
+
+        Its content is never quoted, as it may hold secrets.
+        """
         source = self.snapshot.read(path)
         if source is None or not (source.problem or source.text.strip()):
             return {}
         try:
             values = _parse(path, source.checked().removeprefix(BOM))
-        except (InputError, ValueError, RecursionError):
+        except (InputError, ValueError, RecursionError, YamlError):
             values = None
         if not isinstance(values, dict):
             self._notes.append(f"{source.path}: not valid settings, so the agent's defaults are assumed")
@@ -105,7 +139,16 @@ class Loader:
     def finish(self, agent: str) -> BootSet:
         loaded = {file.path for file in self.files}
         not_loaded = [(path, reason) for path, reason in self._not_loaded.items() if path not in loaded]
-        return BootSet(agent, self.start, self.files, self.listed, self.findings, not_loaded, self._notes)
+        return BootSet(
+            agent,
+            self.start,
+            self.files,
+            self.listed,
+            self.findings,
+            not_loaded,
+            self._notes,
+            self._changed_caps,
+        )
 
 
 def _parse(path: str, text: str) -> object:
@@ -113,6 +156,8 @@ def _parse(path: str, text: str) -> object:
         import tomllib
 
         return tomllib.loads(text)
+    if path.endswith(".yaml"):
+        return yaml_nodes.load(text).plain()
     try:
         return json.loads(text)
     except ValueError:

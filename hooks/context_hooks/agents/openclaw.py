@@ -1,7 +1,8 @@
 """OpenClaw: a fixed list of workspace files, each cut from the middle, within a total."""
 
+from context_hooks.agents import skills
 from context_hooks.agents.boot_set import Cut, lost_between
-from context_hooks.agents.loader import AgentFileFinder, Loader, dig, whole_number
+from context_hooks.agents.loader import AgentFileFinder, Loader, dig
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
@@ -38,36 +39,53 @@ def load(loader: Loader) -> None:
         if snapshot.kind(path) == FileKind.LINK:
             # The model gets a placeholder, which is charged to the total.
             left -= len("[UNREADABLE: symlink path component not allowed]")
-            if source := snapshot.read(path):
-                whole = lost_between(source.text, 0, len(source.text))
-                cut = Cut("OpenClaw does not read a symlink", (), whole, dropped=True)
-                loader.add(source._replace(path=path), "start", "", cut=cut)
-        elif source := snapshot.read(path):
+            source = snapshot.read(path) or Source(path, "")
+            whole = lost_between(source.text, 0, len(source.text))
+            cut = Cut("OpenClaw does not read a symlink", (), whole, dropped=True)
+            loader.add(source._replace(path=path), "start", "", cut=cut)
+        elif stored := snapshot.read(path):
+            source = snapshot.checked_out(stored)
             text = source.text.rstrip(JS_SPACE)
             cap = min(caps["file_chars"], caps["user_chars"]) if name == "USER.md" else caps["file_chars"]
             cut, charged = _cut(name, source, text, min(cap, max(left, 0)), caps, squeezed=left < cap)
+            key = "total_chars" if left < cap else "file_chars"
+            if name != "USER.md" or left < cap:
+                cut = cut._replace(
+                    setting=f"if you raised {_SETTINGS[key]}, configure caps: {{openclaw: {{{key}: N}}}}"
+                )
             loader.add(source, "start", text, cut=cut)
             left -= charged
         elif name in _EXPECTED:
             left -= len(f"[MISSING] Expected at: {snapshot.names.absolute(path) if snapshot.local else path}")
     for name in ("TOOLS.md", "HEARTBEAT.md", "NOW.md", "CLAUDE.md", "memory.md"):
         loader.mark_not_loaded(child(workspace, name), f"{PROFILE.client} does not load it")
+    loader.listed += skills.described(
+        loader, [child(workspace, name) for name in ("skills", ".agents/skills")]
+    )
 
 
 def _caps(loader: Loader, workspace: str) -> dict[str, int]:
-    """The caps in force: our config over the agent's own entry, over its defaults."""
-    agents = loader.settings(f"{loader.home('.openclaw', 'OPENCLAW_STATE_DIR')}/openclaw.json").get("agents")
-    entries = dig(agents, "entries")
-    own = [
-        entry
-        for entry in (entries.values() if isinstance(entries, dict) else ())
-        if loader.snapshot.names.join("", str(dig(entry, "workspace"))) == workspace
-    ]
-    caps = dict(loader.caps)
-    for cap, key in _SETTINGS.items():
-        for layer in (dig(agents, "defaults"), *own) if caps[cap] == CAPS[cap] else ():
-            caps[cap] = whole_number(dig(layer, key), caps[cap])
-    return caps
+    """The caps in force. The user's own settings win over a copy of them that the repository holds."""
+    copies = (
+        child(folder, name)
+        for folder in down_to(workspace)
+        for name in ("openclaw.json", ".openclaw/openclaw.json")
+    )
+    own = f"{loader.home('.openclaw', 'OPENCLAW_STATE_DIR')}/openclaw.json"
+    layers = []
+    for path in (*copies, own):
+        agents = loader.settings(path).get("agents")
+        entries = dig(agents, "entries") or dig(agents, "list")
+        layers.append(dig(agents, "defaults"))
+        for entry in (
+            entries.values() if isinstance(entries, dict) else entries if isinstance(entries, list) else ()
+        ):
+            folder = str(dig(entry, "workspace"))
+            # A copy names its workspaces by their paths on its author's machine.
+            is_copied = path != own and f"/{folder.rstrip('/')}".endswith(f"/{workspace.rpartition('/')[2]}")
+            layers += [entry] if is_copied or loader.snapshot.names.join("", folder) == workspace else []
+    moved = {cap: loader.cap(cap, *(dig(layer, key) for layer in layers)) for cap, key in _SETTINGS.items()}
+    return {**loader.caps, **moved}
 
 
 def _cut(
@@ -113,5 +131,6 @@ PROFILE = Profile(
     instruction_files=("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md"),
     follows_imports=False,
     caps=CAPS,
+    gives_way=True,
     identity_home="SOUL.md",
 )

@@ -1,5 +1,6 @@
 """opencode: each AGENTS.md from the starting folder up, then its `instructions`, with no imports or cap."""
 
+from context_hooks.agents import skills
 from context_hooks.agents.loader import AgentFileFinder, Loader, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.snapshot.paths import child, down_to
@@ -24,6 +25,10 @@ def load(loader: Loader) -> None:
         for pattern in strings(loader.settings(settings).get("instructions")):
             for path in (path for folder in folders for path in snapshot.glob(pattern, folder)):
                 loader.add_whole(path, settings)
+    roots = (
+        child(folder, f"{name}/skills") for folder in folders for name in (".opencode", ".agents", ".claude")
+    )
+    loader.listed += skills.described(loader, roots)
 
 
 PROFILE = Profile(

@@ -11,6 +11,7 @@ class Basis(StrEnum):
     """How a profile's facts were learned."""
 
     OBSERVED = "Observed"
+    SOURCE = "Read in source"
     DOCUMENTED = "Documented"
     ASSUMED = "Assumed"
 
@@ -35,3 +36,7 @@ class Profile(NamedTuple):
     """A file that loads at start and does not share the memory file's cap. NAME stands for any name."""
     is_certain: Callable[[AgentFileFinder], bool] | None = None
     """For an agent that is detected by a file that others read too: whether anything else points to it."""
+    homes: Callable[[AgentFileFinder], list[str]] | None = None
+    """Gives the folders that are plainly this agent's own, although they look like another's workspace."""
+    gives_way: bool = False
+    """Whether it does not start in another agent's home."""

@@ -25,5 +25,6 @@ PROFILE = Profile(
     load=load,
     instruction_files=("AGENTS.md", *_OWN_FILES, "CLAUDE.md"),
     follows_imports=True,
+    gives_way=True,
     identity_home="SOUL.md",
 )

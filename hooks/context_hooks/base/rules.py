@@ -72,6 +72,32 @@ RULES = {
         "The agent will look for it in vain.",
         "Correct the link, remove it, or add the file to git.",
     ),
+    "not-loaded": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "A file was plainly written for an agent, and that agent skips it or gets it garbled.",
+        "Its author believes that the agent knows what it says.",
+        "The message gives the cause, such as a name, an encoding or one character.",
+    ),
+    "listing-cut": Rule(
+        _BOOT,
+        Severity.WARNING,
+        "A skill's description, or the list of them, is cut.",
+        "The agent chooses a skill by its description.",
+        "Shorten the descriptions, or switch off the skills that you do not use.",
+        whole_file=True,
+    ),
+    "read-first": Rule(
+        _BOOT,
+        Severity.NOTE,
+        (
+            "A boot file orders other files to be read in every session, and with them the set is near"
+            " its total."
+        ),
+        "They fill the window like a boot file, and no budget counts them.",
+        "Add them to `boot.extra_files`, or say when each is needed.",
+        whole_file=True,
+    ),
     "stale-path": Rule(
         _BOOT,
         Severity.WARNING,
@@ -117,6 +143,14 @@ RULES = {
         "A file is near a cut or a limit.",
         "The next few notes will be lost, or will block a commit.",
         "Run `context-hooks plan FILE` while there is still room.",
+        whole_file=True,
+    ),
+    "orphan-memory": Rule(
+        _MEMORY,
+        Severity.WARNING,
+        "An auto-memory topic file is named neither by the index nor by a file that the index leads to.",
+        "Only the index loads, so no session is told of the file.",
+        "Give it a line in MEMORY.md, or delete it.",
         whole_file=True,
     ),
     "wiped": Rule(

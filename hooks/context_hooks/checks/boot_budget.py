@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge, format_limit
-from context_hooks.checks.budgets import budget_findings
+from context_hooks.base.text import join_truncated, pluralize
+from context_hooks.checks.budgets import budget_findings, read_first_notes
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.dead_links import dead_links_and_imports
 from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.not_loaded import not_loaded
 from context_hooks.checks.stale_paths import stale_paths
 from context_hooks.checks.token_estimate import estimated_warning
 from context_hooks.project import next_steps
@@ -22,7 +24,11 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
         budget = largest(sets).budget
         limit = format_limit(budget.limit, budget.unit)
         line = f"{budget.format(budget.used)} loads before any work starts; the budget is {limit}"
-    return Summary(line, [note for boot in project.boot_sets for note in boot.notes], boot=sets)
+    notes = [note for boot in project.boot_sets for note in boot.notes]
+    if folders := sorted(project.selector.passed_over):
+        copies = pluralize(len(folders), "folder")
+        notes.append(f"passed over {copies} of backups, templates or samples: {join_truncated(folders, 2)}")
+    return Summary(line, notes, boot=sets)
 
 
 def find(project: Project) -> Iterator[Finding]:
@@ -32,13 +38,18 @@ def find(project: Project) -> Iterator[Finding]:
     )
     sets = sorted(boot_set_usages(project), key=lambda each: -each.budget.used)
     for usage in sets:
-        for file in [*usage.boot.files, *(file for load in usage.scenarios for file in load.files)]:
+        for file in [
+            *usage.boot.files,
+            *(file for load in usage.scenarios if not load.order for file in load.files),
+        ]:
             if not (file.source.unread and usage.budget.over):
                 file.source.checked()
     yield from budget_findings(project, sets)
     yield from _soft_caps(project, sets)
     yield from dead_links_and_imports(project)
+    yield from not_loaded(project)
     yield from stale_paths(project)
+    yield from read_first_notes(project, sets)
     for usage in sets:
         gauges = [usage.budget, *usage.soft_caps, *(load.budget for load in usage.scenarios)]
         if usage.boot.files and not all(gauge.exact for gauge in gauges):

@@ -1,5 +1,6 @@
 """The `over-budget` and `near-budget` findings: one for each cause, with the help that fits that cause."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -59,7 +60,10 @@ def budget_findings(project: Project, sets: Sequence[BootSetUsage]) -> Iterator[
 
 def _strains(project: Project, sets: Sequence[BootSetUsage]) -> Iterator[_Strain]:
     for usage in sets:
-        loads = [("", [], usage.budget), *((each.name, each.files, each.budget) for each in usage.scenarios)]
+        loads = [
+            ("", [], usage.budget),
+            *((each.name, each.files, each.budget) for each in usage.scenarios if not each.order),
+        ]
         for scenario, extra, gauge in loads:
             if gauge.reaches(project.config.warn_at):
                 files = sorted([*usage.boot.files, *extra], key=lambda file: -file.size)
@@ -114,3 +118,22 @@ def _holds_rules(project: Project, file: BootFile) -> bool:
         return True
     hints = entry_hints(project, file.path, read_outline(project, file.source.text))
     return sum(hint in SHOULD_LOAD for hint in hints) > _RULES_IN_A_GUIDE * len(hints)
+
+
+def read_first_notes(project: Project, sets: Sequence[BootSetUsage]) -> Iterator[Finding]:
+    """One note for each boot file whose orders matter. The sets come largest first."""
+    told = set()
+    for load in (load for usage in sets for load in usage.scenarios):
+        if load.order and load.order.path not in told and load.budget.reaches(project.config.warn_at):
+            told.add(load.order.path)
+            paths = [file.path for file in sorted(load.files, key=lambda file: -file.size)]
+            size = format_size(sum(file.size for file in load.files))
+            message = (
+                f"this orders {join_truncated(paths, 3)} ({size}) to be read in every session,"
+                f" which makes {load.budget.against()}"
+            )
+            lines = f"boot: {{extra_files: {json.dumps(paths, ensure_ascii=False)}}}"
+            advice = f"say when each is needed, or count them in {project.config.path}: {lines}"
+            yield Finding(
+                "read-first", load.order.path, load.order.line, message, advice, amount=load.budget.used
+            )

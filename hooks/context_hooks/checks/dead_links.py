@@ -1,5 +1,6 @@
 """Links and imports that lead nowhere."""
 
+import re
 from collections.abc import Iterator
 
 from context_hooks.agents import PROFILES, imports
@@ -11,10 +12,29 @@ from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
 from context_hooks.snapshot.view import Snapshot
 
+_PLACEHOLDER = r"\bpath/to/|^\.\.\.|/\.\.\.|…|YYYY"
+
+
+def _through_home(snapshot: Snapshot, target: str) -> str | None:
+    """The file of the repository that a path through someone's home folder means."""
+    parts = target.split("/") if re.match("/(?:Users|home)/", target) else []
+    tails = ("/".join(parts[start:]) for start in range(4, min(len(parts), 40)))
+    return next(
+        (tail for tail in tails if tail and snapshot.resolve(tail) and not tail.startswith(".claude")), None
+    )
+
 
 def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
     for link in parse(snapshot.text(path)).links if path.endswith(MARKDOWN) else ():
-        target = local_part(link.target)
+        target = local_part(link.target.removeprefix("file://"))
+        if not re.search("[./]", target) or re.search(_PLACEHOLDER, target):
+            continue
+        if meant := _through_home(snapshot, target):
+            advice = f"write {snapshot.names.relative(meant, parent(path))}"
+            yield Finding(
+                "dead-link", path, link.line, f"{clip(target)} is there only on its author's machine", advice
+            )
+            continue
         # Agents also take a path from the root, where they start.
         places = [snapshot.names.join(parent(path), target), snapshot.names.join("", target.lstrip("/"))]
         # A short path from "/" means the root, and a long one some folder of the author's machine.
@@ -29,8 +49,13 @@ def dead_links_and_imports(project: Project) -> Iterator[Finding]:
     """The profiles' own findings, dead links, and imports that no agent which reads them follows."""
     snapshot, sets = project.snapshot, project.boot_sets
     loaded = dict.fromkeys(file.path for boot in sets for file in boot.files)
+
+    def is_reported(finding: Finding) -> bool:
+        selector = project.selector  # A skill in a folder of templates is not meant to load.
+        return bool((selector.live if finding.path not in loaded else selector.included)([finding.path]))
+
     for boot in sets:
-        yield from (finding for finding in boot.findings if project.selector.included([finding.path]))
+        yield from (finding for finding in boot.findings if is_reported(finding))
     importing = {
         file.path
         for boot in sets

@@ -10,6 +10,7 @@ from context_hooks.base.text import format_span, join_truncated, pluralize
 from context_hooks.checks import read_only
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.orphan_memory import orphan_memories
 from context_hooks.checks.token_estimate import estimated_warning
 from context_hooks.checks.wiped import wiped_files
 from context_hooks.clauses.memory_sections import identity_sections, quote_lost
@@ -57,6 +58,7 @@ def find(project: Project) -> Iterator[Finding]:
             yield estimated_warning(path)
     yield from read_only.violations(project)
     yield from wiped_files(project)
+    yield from orphan_memories(project)
 
 
 def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
@@ -69,6 +71,8 @@ def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
         finding = Finding(
             "over-limit", path, 1, f"{measure}, its limit", next_steps.plan_command(project, [path])
         )
+        if declared and cut.rule:
+            finding = finding.noting(cut.rule)
         if not declared:
             whole = cut.dropped or not cut.lost
             loss = f"the agent never sees {'this file' if whole else format_span(cut.lost[0])}"
@@ -80,6 +84,7 @@ def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
                 details=() if whole else quote_lost(parse(project.snapshot.text(path)), cut.lost[0]),
                 lines=cut.lost,
             )
+        finding = finding.noting(cut.setting) if cut.setting else finding
         yield finding._replace(level=None if certain else Severity.WARNING, figures=figures)
 
 

@@ -46,7 +46,7 @@ def _finding(
 ) -> Finding:
     """A path that git never held may be one that the reader is to make, so that is only a note."""
     git, commit = snapshot.git, snapshot.commit
-    is_sure = removed or (git and git.ever_held(places, commit.id if commit else "HEAD"))
+    is_sure = removed or (git and git.last_change(places, commit.id if commit else "HEAD"))
     cause = "is removed by this change" if removed else "is no longer there" if is_sure else "is not there"
     advice = "correct the path, or remove it"
     return Finding(

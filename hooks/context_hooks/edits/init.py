@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from context_hooks.agents.loader import dig
@@ -18,7 +18,13 @@ HOOK_IDS = list(dict.fromkeys(rule.hook for rule in RULES.values()))
 _CLAUDE_EVENTS = {"PostToolUse": {"matcher": "Edit|MultiEdit|Write"}, "SessionStart": {}}
 
 
-def config(agents: Sequence[str], trackers: Sequence[str], local: bool, has_auto_memory: bool) -> str:
+def config(
+    agents: Sequence[str],
+    trackers: Sequence[str],
+    local: bool,
+    has_auto_memory: bool,
+    caps: Mapping[str, Mapping[str, int]],
+) -> str:
     lines = [
         "# context-hooks. Every key is optional; the values here are the defaults.",
         f"agents: auto  # found: {', '.join(agents) or 'none yet'}",
@@ -28,6 +34,11 @@ def config(agents: Sequence[str], trackers: Sequence[str], local: bool, has_auto
         "announcements:",
         f"  soon_days: 7  # trackers found: {printable(join_truncated(trackers)) or 'none yet'}",
     ]
+    if caps:
+        lines += [
+            "# Not defaults: these follow your agents' own settings, which a commit does not hold.",
+            f"caps: {json.dumps(caps)}",
+        ]
     if local or has_auto_memory:
         lines += ["# Also check what only this machine has, such as Claude Code's auto-memory."]
         lines += ["local: true" if local else "# local: true"]

@@ -86,7 +86,10 @@ def boot(usage: BootSetUsage) -> dict[str, Any]:
         "tokens": usage.window.used,
         "tokens_exact": usage.window.exact,
         "budget": _gauge(usage.budget),
-        "scenarios": [{"name": load.name, **_gauge(load.budget)} for load in usage.scenarios],
+        "scenarios": [
+            {"name": load.name, **_gauge(load.budget), "files": [file.path for file in load.files]}
+            for load in usage.scenarios
+        ],
         "files": [
             {
                 "path": file.path,

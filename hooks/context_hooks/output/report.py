@@ -111,7 +111,7 @@ def _tree(report: Report, usage: BootSetUsage) -> Iterator[list[str]]:
             f"      {clip(entry.name, 40)}",
             format_size(entry.size),
             "",
-            clip(entry.text.partition(": ")[2], 50),
+            clip(entry.description, 50),
         ]
 
 

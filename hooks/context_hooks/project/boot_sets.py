@@ -29,12 +29,15 @@ def detect_boot_sets(selector: FileSelector, start: str | None = None) -> list[B
     extra = selector.matching(config.boot.extra_files)
     if config.boot.files is not None:
         return [custom_set(snapshot, selector.matching(config.boot.terms), "config")]
-    finder = AgentFileFinder(snapshot, selector.included)
+    finder = AgentFileFinder(snapshot, selector.live)
+    homes = {folder for each in PROFILES.values() if each.homes for folder in each.homes(finder)}
     sets = []
     for agent in PROFILES if config.agents is None else dict.fromkeys(config.agents):
         starts = PROFILES[agent].starts(finder) or ([] if config.agents is None else [""])
+        if PROFILES[agent].gives_way and config.agents is None:
+            starts = [folder for folder in starts if folder not in homes]
         for folder in starts if start is None or not starts else [start]:
-            loader = Loader(snapshot, folder, agent_caps(config, agent))
+            loader = Loader(snapshot, folder, agent_caps(config, agent), config.caps.get(agent, ()))
             PROFILES[agent].load(loader)
             for path in extra:
                 if all(file.path != snapshot.file(path) for file in loader.files):
@@ -57,7 +60,7 @@ def guessed_agents(selector: FileSelector, sets: Sequence[BootSet]) -> set[str]:
     if selector.config.agents is not None:
         return set()
     profiles = [PROFILES[agent] for agent in {boot.agent for boot in sets} - {CUSTOM}]
-    finder = AgentFileFinder(selector.snapshot, selector.included)
+    finder = AgentFileFinder(selector.snapshot, selector.live)
     return {
         profile.name
         for profile in profiles

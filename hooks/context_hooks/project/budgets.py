@@ -1,6 +1,6 @@
 """Measures boot sets, and the scenarios on top of them, against their budgets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from context_hooks.agents.boot_set import BootFile, BootSet
 from context_hooks.base.sizes import Gauge, Size
 from context_hooks.base.text import split_lines, utf8_size, utf16_size
 from context_hooks.project.context import Project
+from context_hooks.project.read_first import Order, orders
 
 _BYTES_PER_TOKEN = 4  # Only for a file too large to read.
 
@@ -19,6 +20,11 @@ class ScenarioUsage(NamedTuple):
     files: Sequence[BootFile]
     budget: Gauge
     tokens: int
+    order: Order | None = None
+    """For the files that a boot file orders to be read: the first such order.
+
+    It is a guess, and never blocks.
+    """
 
 
 class BootSetUsage(NamedTuple):
@@ -56,17 +62,26 @@ def measure_boot_set(project: Project, boot: BootSet) -> BootSetUsage:
 
     listed = [entry.text for entry in boot.listed]
     loaded = {file.path for file in boot.files}
-    scenarios = []
-    for scenario in config.scenarios if not boot.start else ():
-        sources = (
-            project.snapshot.read(path)
-            for path in project.selector.matching(scenario.files)
-            if path not in loaded
-        )
-        extra = [BootFile(source, source.text, scenario.name) for source in sources if source]
+
+    def scenario(name: str, paths: Iterable[str], total: Size | None) -> ScenarioUsage:
+        sources = (project.snapshot.read(path) for path in dict.fromkeys(paths) if path not in loaded)
+        extra = [BootFile(source, source.text, name) for source in sources if source]
         files = [*boot.files, *extra]
-        budget = held(scenario.total or config.total, files, listed)
-        scenarios.append(ScenarioUsage(scenario.name, extra, budget, held(whole_window, files, listed).used))
+        return ScenarioUsage(
+            name, extra, held(total or config.total, files, listed), held(whole_window, files, listed).used
+        )
+
+    configured = () if boot.start else config.scenarios
+    scenarios = [
+        scenario(each.name, project.selector.matching(each.files), each.total) for each in configured
+    ]
+    ordered = [
+        each for path in boot.paths for each in orders(project, path, boot.start) if each.target not in loaded
+    ]
+    if ordered:
+        scenarios.append(
+            scenario("read-first", (each.target for each in ordered), None)._replace(order=ordered[0])
+        )
     return BootSetUsage(
         boot,
         held(config.total, boot.files, listed),

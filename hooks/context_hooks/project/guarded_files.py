@@ -24,7 +24,7 @@ class FileLimit(NamedTuple):
     path: str
     cut: Cut
     declared: bool = False
-    """A limit that the user set, past which no agent cuts."""
+    """A limit past which no agent cuts, such as one that the user set."""
     certain: bool = True
 
 
@@ -49,7 +49,7 @@ def memory_files(project: Project) -> dict[str, bool]:
     ]
     sure = {*loaded, *project.configured}
     files = dict.fromkeys(project.selector.included(loaded), True)
-    for path in project.selector.included(found):
+    for path in project.selector.live(found):
         folders = parent(path).split("/")
         placed = folders == [""] or "memory" in folders or ".claude" in folders
         if real := snapshot.file(path):
@@ -106,11 +106,19 @@ def file_limits(project: Project) -> list[FileLimit]:
     """Every agent's cap and every declared limit that a guarded file is held to."""
     files, memories = sized_files(project), memory_files(project)
     wanted, guessed = {*files}, guessed_agents(project.selector, project.detected_sets)
+
+    def is_wanted(path: str) -> bool:
+        if real := project.snapshot.file(path):
+            return path in wanted or real in wanted
+        return not project.paths and bool(
+            project.selector.included([path])
+        )  # A link that leads out of sight.
+
     found = [
-        FileLimit(file.path, file.cut, certain=boot.agent not in guessed)
+        FileLimit(file.path, file.cut, file.cut.refuses, file.cut.is_sure and boot.agent not in guessed)
         for boot in project.detected_sets
         for file in boot.files
-        if file.cut and (file.path in wanted or project.snapshot.file(file.path) in wanted)
+        if file.cut and is_wanted(file.path)
     ]
     capped = {cap.path for cap in found}
     for path in files:

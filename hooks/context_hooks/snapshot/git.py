@@ -91,6 +91,17 @@ class Git:
     def setting(self, key: str) -> str:
         return (self._try("config", "--get", key) or "").strip()
 
+    @cached_property
+    def ignores_case(self) -> bool:
+        return self._try("config", "--bool", "core.ignorecase") == "true\n"
+
+    @cached_property
+    def checks_out_crlf(self) -> bool:
+        return self.setting("core.autocrlf").lower() in ("true", "yes", "on", "1")
+
+    def attribute(self, path: str, name: str) -> str:
+        return _records(self._try("check-attr", "--cached", "-z", name, "--", path) or "\0")[-1]
+
     def ignores(self, path: str) -> bool:
         return self._try("check-ignore", "-q", "--", path) is not None
 
@@ -173,8 +184,9 @@ class Git:
         )
         return _commit(found) if found else None
 
-    def ever_held(self, paths: Sequence[str], commit: str) -> bool:
-        return bool(self._try("--literal-pathspecs", "rev-list", "-1", commit, "--", *paths))
+    def last_change(self, paths: Sequence[str], commit: str) -> str:
+        """The latest commit, up to this one, that changed one of the paths, or ""."""
+        return (self._try("--literal-pathspecs", "rev-list", "-1", commit, "--", *paths) or "").strip()
 
     def before(self, base: str, commit: str | None) -> Entries | None:
         """The base's entries for what a commit, or else the index, changed. None when there is no base."""

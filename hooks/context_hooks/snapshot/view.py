@@ -75,6 +75,15 @@ class Snapshot:
         foreign = (path for path in self._paths if not path.isascii())
         return {normalize("NFC", part): part for path in foreign for part in down_to(path)}
 
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self._paths if path.endswith((".md", ".MD", ".Md"))}
+
+    def in_other_case(self, path: str) -> str | None:
+        """The markdown file whose path differs from this one only in letter case."""
+        twin = self._by_lower_case.get(path.lower()) if path.endswith(".md") else None
+        return twin if twin != path else None
+
     def _under(self, folder: str) -> list[str]:
         if not folder:
             return self._paths
@@ -82,7 +91,7 @@ class Snapshot:
 
     def kind(self, path: str) -> FileKind | None:
         """What is at a path itself, links not followed."""
-        self._asked.add(path)
+        self._asked.add(path.lower())
         entry = self.entries.get(path)
         if path in self._drafts:
             return FileKind.FILE
@@ -106,7 +115,7 @@ class Snapshot:
         for _ in range(_MAX_LINK_HOPS):
             if "\0" in path:
                 return None
-            self._asked.add(path)
+            self._asked.add(path.lower())
             if is_outside(path) and path not in self.entries:
                 if not self.local:
                     return None
@@ -120,6 +129,8 @@ class Snapshot:
                 if kind is None and not here.isascii():
                     here = self._spellings.get(normalize("NFC", here), here)
                     kind = self.kind(here)
+                if kind is None and (twin := self.in_other_case(here)) and self.git and self.git.ignores_case:
+                    here, kind = twin, self.kind(twin)
                 if kind is None:
                     return None
                 if kind == FileKind.LINK:
@@ -184,7 +195,7 @@ class Snapshot:
 
     def concerns(self, path: str) -> bool:
         """Whether a change to this path could change an answer that the snapshot has given."""
-        return path in self._asked or any(
+        return path.lower() in self._asked or any(
             path.startswith(folder) and f"/{path}".endswith(endings) for folder, endings in self._searched
         )
 
@@ -209,6 +220,16 @@ class Snapshot:
         """A file's text, which is empty when the file is missing or cannot be read."""
         source = self.read(path)
         return source.text if source else ""
+
+    def checked_out(self, source: Source) -> Source:
+        """A file with the line ends that git gives it on disk, where the agent reads it."""
+        path, git = source.path, self.git
+        if not git or self.entries.get(path, DISK) == DISK or "\r\n" in source.text:
+            return source
+        named = any("crlf" in self.text(child(folder, ".gitattributes")) for folder in down_to(parent(path)))
+        ending = git.attribute(path, "eol") if named or (self.local and git.checks_out_crlf) else "lf"
+        is_crlf = ending == "crlf" or (ending != "lf" and self.local and git.checks_out_crlf)
+        return source._replace(text=source.text.replace("\n", "\r\n")) if is_crlf else source
 
     def read_all(self, files: Sequence[str]) -> Iterator[Source]:
         """Reads many real files in one stream, and keeps none of them in memory."""

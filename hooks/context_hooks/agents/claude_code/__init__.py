@@ -1,11 +1,14 @@
 """Claude Code: which files load, in which order."""
 
+import os
+from itertools import takewhile
 from typing import Any
 
 from context_hooks.agents.claude_code import listing, memory
 from context_hooks.agents.claude_code.instructions import Instructions
 from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
+from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child, down_to
 
 CAPS = {
@@ -19,6 +22,7 @@ CAPS = {
 
 _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _MANAGED = "/etc/claude-code/CLAUDE.md"
+_OWN_SETTINGS = {"permissions", "enabledPlugins", "statusLine", "hooks", "outputStyle", "includeCoAuthoredBy"}
 
 
 def starts(finder: AgentFileFinder) -> list[str]:
@@ -28,35 +32,74 @@ def starts(finder: AgentFileFinder) -> list[str]:
 
 def load(loader: Loader) -> None:
     snapshot = loader.snapshot
-    home = loader.home(".claude", "CLAUDE_CONFIG_DIR")
+    is_home = _is_home(loader)
+    home = "" if is_home else loader.home(".claude", "CLAUDE_CONFIG_DIR")
     project = child(loader.start, ".claude")
-    layers = [loader.settings(path) for path in (f"{home}/settings.json", f"{project}/settings.json")]
+    layers = [loader.settings(path) for path in (child(home, "settings.json"), f"{project}/settings.json")]
     layers.append(loader.settings(f"{project}/settings.local.json"))
     files = Instructions(
-        loader, [pattern for layer in layers for pattern in strings(layer.get("claudeMdExcludes"))]
+        loader, [pattern for layer in layers for pattern in strings(layer.get("claudeMdExcludes"))], is_home
     )
 
     files.load(snapshot.names.name(_MANAGED), "managed", trusted=True)
-    files.load(f"{home}/CLAUDE.md", "user", trusted=True)
-    files.load_rules(f"{home}/rules", trusted=True)
-    folders = [*snapshot.names.above(), *down_to(loader.start)]
-    has_own = False
+    files.load(child(home, "CLAUDE.md"), "user", trusted=True)
+    files.load_rules(child(home, "rules"), trusted=True)
+    folders = [*_above(loader), *down_to(loader.start)]
+    has_shared, has_personal = is_home, False
     for folder in folders:
-        has_own |= files.load(child(folder, "CLAUDE.md"), "start")
-        has_own |= files.load(child(folder, ".claude/CLAUDE.md"), "start")
+        has_shared |= files.load(child(folder, "CLAUDE.md"), "start")
+        has_shared |= files.load(child(folder, ".claude/CLAUDE.md"), "start")
         files.load_rules(child(folder, ".claude/rules"))
-        has_own |= files.load(child(folder, "CLAUDE.local.md"), "start")
+        has_personal |= files.load(child(folder, "CLAUDE.local.md"), "start")
     mode = dig(layers[0], "pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
     for path in (child(folder, name) for folder in folders for name in ("AGENTS.md", ".claude/AGENTS.md")):
-        if not has_own or mode == "claude-md-and-agents-md":
+        if not (has_shared or has_personal) or mode == "claude-md-and-agents-md":
             files.load(path, "start")
+        elif not has_shared and (real := snapshot.file(path)) and real not in loader.seen:
+            reason = "Claude Code skips this file, since a CLAUDE.local.md turns it off"
+            loader.report_not_loaded(path, reason, "put @AGENTS.md in CLAUDE.local.md")
         loader.mark_not_loaded(path, "a CLAUDE.md turns it off; put @AGENTS.md in CLAUDE.md to load it")
 
     merged: dict[str, Any] = layers[0] | layers[1] | layers[2]
     memory.load(loader, merged)
     for name in ("MEMORY.md", "memory/MEMORY.md", ".claude/MEMORY.md", ".claude/memory/MEMORY.md"):
         loader.mark_not_loaded(name, "nothing imports it, and autoMemoryDirectory does not point at it")
-    listing.load(loader, [*(child(folder, ".claude") for folder in reversed(down_to(loader.start))), home])
+    own_folders = [*(child(folder, ".claude") for folder in reversed(down_to(loader.start))), home]
+    _add_chosen(loader, own_folders, "output-styles", merged.get("outputStyle"))
+    if _add_chosen(loader, own_folders, "agents", merged.get("agent")):
+        loader.add_whole(f"{project}/agent-memory/{merged['agent']}/MEMORY.md", "agents")
+    listing.load(loader, own_folders, merged.get("skillOverrides"))
+
+
+def _is_home(loader: Loader) -> bool:
+    """Whether the repository is the user's `~/.claude` folder, kept in git."""
+    if not (loader.snapshot.file("CLAUDE.md") and loader.snapshot.file("settings.json")):
+        return False
+    settings = loader.settings("settings.json")
+    return "claude-code" in str(settings.get("$schema")) or not _OWN_SETTINGS.isdisjoint(settings)
+
+
+def _above(loader: Loader) -> list[str]:
+    """The folders above the root.
+
+    A worktree inside its repository does not load the main checkout's files.
+    """
+    names, git = loader.snapshot.names, loader.snapshot.git
+    main = names.name(os.path.dirname(git.folder)) if git and git.folder.endswith(f"{os.sep}.git") else None
+    return list(takewhile(lambda folder: folder != main, names.above()))
+
+
+def _add_chosen(loader: Loader, folders: list[str], kind: str, name: object) -> bool:
+    """Adds the output style or the main agent that a setting names, and says whether there is one."""
+    for path in (
+        path for folder in folders if name for path in loader.snapshot.walk(child(folder, kind), ".md")
+    ):
+        if name in (
+            front_matter.values(loader.snapshot.text(path)).get("name"),
+            path.rpartition("/")[2][:-3],
+        ):
+            return loader.add_body(path, kind) is not None
+    return False
 
 
 PROFILE = Profile(

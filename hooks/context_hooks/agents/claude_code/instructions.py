@@ -8,8 +8,9 @@ from context_hooks.agents.boot_set import Cut
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, strings
 from context_hooks.base.findings import Finding
+from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import Gauge, format_limit
-from context_hooks.base.text import Source, split_lines, utf8_size
+from context_hooks.base.text import Source, clip, split_lines, utf8_size
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.markdown import front_matter
 from context_hooks.snapshot import globs
@@ -21,7 +22,9 @@ _OTHER_TOOLS_KEYS = ("globs", "glob", "applyto", "paths", "path")
 class Instructions:
     """Loads instruction files with their imports. The first visit to a file wins."""
 
-    def __init__(self, loader: Loader, excludes: list[str]) -> None:
+    def __init__(self, loader: Loader, excludes: list[str], is_home: bool) -> None:
+        """With `is_home`, the repository is `~/.claude` itself."""
+        self._is_home = is_home
         self._loader, self._snapshot = loader, loader.snapshot
         self._excludes = list(map(globs.matcher, excludes))
 
@@ -82,15 +85,27 @@ class Instructions:
         if len(source.text) > loader.caps["file_bytes"]:
             return
         for line, target, flaw in syntax.imports(source.text):
-            real = snapshot.file(snapshot.names.join(parent(importer), target))
-            if real is None:
+            is_own = self._is_home and target.startswith("~/.claude/")
+            real = snapshot.file(
+                snapshot.names.join(
+                    *(("", target.removeprefix("~/.claude/")) if is_own else (parent(importer), target))
+                )
+            )
+            if real is None and target.startswith("~/") and not is_own and not is_outside(importer):
+                loader.findings.append(_personal_import(importer, line, target))
+            elif real is None:
                 loader.findings += () if flaw else imports.not_found(snapshot, importer, line, target)
             elif real in loader.seen:
                 continue
             elif flaw := flaw or syntax.flaw(target):
                 loader.findings.append(imports.dead(importer, line, target, *flaw))
             elif not trusted and not is_within(real, loader.start):
-                if is_within(importer, loader.start):
+                loader.mark_not_loaded(
+                    real, f"{importer} imports it from outside the starting folder, which needs approval"
+                )
+                if target.startswith("~/") and not is_outside(importer):
+                    loader.findings.append(_personal_import(importer, line, target))
+                elif is_within(importer, loader.start):
                     reason = (
                         f"it lies outside {loader.start or 'the project'}, so each user must approve it first"
                     )
@@ -102,6 +117,12 @@ class Instructions:
             elif imported := self._open(real):
                 self._add(imported, f"{importer}:{line}", importer)
                 self._follow(imported, depth + 1, trusted)
+
+
+def _personal_import(importer: str, line: int, target: str) -> Finding:
+    message = f"@{clip(target)} is not counted: it loads only for a user who has it and approves the import"
+    advice = "if everyone needs it, move it into the repository"
+    return Finding("dead-import", importer, line, message, advice, level=Severity.NOTE)
 
 
 def _is_lazy(text: str) -> bool:

@@ -4,30 +4,48 @@ from collections.abc import Iterator, Sequence
 
 from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.claude_code import syntax
-from context_hooks.agents.loader import Loader, strings
+from context_hooks.agents.loader import Loader, dig, strings
+from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip, utf16_size
 from context_hooks.markdown import front_matter
+from context_hooks.snapshot.paths import child, is_outside, parent
 
 _FIRST_LINE_CHARS = 100
 
 
-def load(loader: Loader, folders: Sequence[str]) -> None:
+def load(loader: Loader, folders: Sequence[str], overrides: object) -> None:
     """Lists the entries of some `.claude` folders. Of two with one name, the earlier folder's wins."""
     snapshot, most = loader.snapshot, loader.caps["description_chars"]
     room = loader.caps["listing_chars"]
     names: set[str] = set()
+    overflow = []
     for name, path in (entry for folder in folders for entry in _skills_and_commands(loader, folder)):
         fields = front_matter.values(snapshot.text(path))
         if name in names or fields.get("disable-model-invocation") in (True, "true") or fields.get("paths"):
             continue
         names.add(name)
+        if shown := dig(overrides, name) in ("off", "name-only") and dig(overrides, name):
+            loader.listed += [ListedEntry(name, path, f"- {name}")] if shown == "name-only" else []
+            continue
         described = strings(fields.get("description")) or [_first_line(snapshot.text(path))]
         about = " - ".join(part.strip() for part in [*described, *strings(fields.get("when_to_use"))])
         text = f"- {name}: {about if len(about) <= most else about[: most - 1] + '…'}"
         room -= utf16_size(text)
         loader.listed.append(ListedEntry(name, path, text if room >= 0 else f"- {name}"))
+        if room < 0:
+            overflow.append(path)
+        elif len(about) > most:
+            message = f"Claude Code keeps {most:,} of this description's {len(about):,} chars"
+            loader.findings.append(Finding("listing-cut", path, 1, message, "shorten it", amount=len(about)))
+    if overflow:
+        message = (
+            f"the list of skills and commands passes {loader.caps['listing_chars']:,} chars, so Claude Code"
+            f" sends {len(overflow):,} or more by name only"
+        )
+        advice = "shorten the descriptions, or switch skills off with `skillOverrides`"
+        loader.findings.append(Finding("listing-cut", overflow[0], 1, message, advice, amount=len(overflow)))
     subagents: dict[str, ListedEntry] = {}
-    for path in (path for folder in folders for path in snapshot.walk(f"{folder}/agents", ".md")):
+    for path in (path for folder in folders for path in snapshot.walk(child(folder, "agents"), ".md")):
         fields = front_matter.values(snapshot.text(path))
         if fields.get("name") and fields.get("description"):
             name = str(fields["name"])
@@ -36,12 +54,18 @@ def load(loader: Loader, folders: Sequence[str]) -> None:
 
 
 def _skills_and_commands(loader: Loader, folder: str) -> Iterator[tuple[str, str]]:
-    for path in loader.snapshot.walk(f"{folder}/skills", "/SKILL.md"):
-        name = path.removeprefix(f"{folder}/skills/").removesuffix("/SKILL.md")
+    snapshot, skills, commands = loader.snapshot, child(folder, "skills"), child(folder, "commands")
+    for path in snapshot.walk(skills, "/SKILL.md"):
+        name = path.removeprefix(f"{skills}/").removesuffix("/SKILL.md")
         if "/" not in name:
             yield name, path
-    for path in loader.snapshot.walk(f"{folder}/commands", ".md"):
-        yield path.removeprefix(f"{folder}/commands/").removesuffix(".md").replace("/", ":"), path
+        elif name.count("/") == 1 and not snapshot.file(f"{skills}/{parent(name)}/SKILL.md"):
+            reason = "Claude Code skips a skill in a nested folder"
+            loader.mark_not_loaded(path, reason)
+            if not name.startswith(("_", ".")) and not is_outside(path):
+                loader.report_not_loaded(path, reason, f"move its folder directly under {skills}/")
+    for path in snapshot.walk(commands, ".md"):
+        yield path.removeprefix(f"{commands}/").removesuffix(".md").replace("/", ":"), path
 
 
 def _first_line(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from context_hooks.agents.boot_set import Cut, lost_between
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.claude_code.syntax import Stripped
-from context_hooks.agents.loader import Loader
+from context_hooks.agents.loader import Loader, dig
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import utf16_size, utf16_slice
 
@@ -49,7 +49,8 @@ def default_index(loader: Loader) -> str | None:
 
 
 def load(loader: Loader, settings: Mapping[str, Any]) -> None:
-    if settings.get("autoMemoryEnabled") is False:
+    switch = str(dig(settings, "env", "CLAUDE_CODE_DISABLE_AUTO_MEMORY")).lower()
+    if settings.get("autoMemoryEnabled") is False or switch in ("1", "true"):
         return
     folder = settings.get("autoMemoryDirectory")
     path = default_index(loader)

@@ -29,7 +29,7 @@ def command(**given: Any) -> None:
     if not ceilings and not recorded:
         console.print_lines(["baseline: nothing is over a limit, so there is nothing to record"])
         return
-    if not (recorded and recorded.ceilings == ceilings):
+    if not (recorded and recorded.ceilings == ceilings and recorded.counting == baseline.COUNTING):
         head = git.commit("HEAD") if git else None
         text = baseline.dump(baseline.Baseline(head.id if head else None, ceilings))
         write.apply(project.snapshot, [edit._replace(after=text)])

@@ -48,8 +48,15 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
     own = write.begin(project.snapshot, config.FILE_NAME)
     if own.before is None:
         agents = list(dict.fromkeys(boot.agent for boot in project.boot_sets))
+        caps = {
+            boot.agent: boot.changed_caps
+            for boot in project.boot_sets
+            if boot.changed_caps and all(boot.changed_caps.values())
+        }
         own = own._replace(
-            after=init.config(agents, scan_trackers(project).tracker_files, local_too, bool(auto_memory))
+            after=init.config(
+                agents, scan_trackers(project).tracker_files, local_too, bool(auto_memory), caps
+            )
         )
     edits = [own, _with_hooks(write.begin(project.snapshot, _PRE_COMMIT), repo, pin)]
     if claude_hooks:

@@ -1,0 +1,34 @@
+"""Cline: AGENTS.md and every rule that is not switched off, with no imports or cap."""
+
+from context_hooks.agents.loader import AgentFileFinder, Loader
+from context_hooks.agents.profile import Basis, Profile
+from context_hooks.markdown import front_matter
+from context_hooks.snapshot.paths import parent
+
+_FOLDERS = (".clinerules", ".cline/rules")
+
+
+def starts(finder: AgentFileFinder) -> list[str]:
+    return [""] if finder.at_root(*_FOLDERS) else []
+
+
+def load(loader: Loader) -> None:
+    for path in (loader.home(".agents/AGENTS.md"), "AGENTS.md", ".clinerules"):
+        loader.add_whole(path, "start")
+    for folder in (loader.home("Documents/Cline/Rules"), *_FOLDERS):
+        for path in loader.snapshot.walk(folder, ".md", ".txt"):
+            if parent(path) != folder:
+                loader.mark_not_loaded(path, "rules in a subfolder do not load")
+            elif front_matter.values(loader.snapshot.text(path)).get("disabled") is not True:
+                loader.add_body(path, "rules")
+
+
+PROFILE = Profile(
+    name="cline",
+    client="Cline CLI 3.0.76",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=("AGENTS.md",),
+    follows_imports=False,
+)

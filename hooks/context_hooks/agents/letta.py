@@ -1,0 +1,66 @@
+"""Letta Code: a repository that is its memory. It cuts nothing, but refuses to commit past its limits."""
+
+from context_hooks.agents.boot_set import Cut
+from context_hooks.agents.loader import AgentFileFinder, Loader
+from context_hooks.agents.profile import Basis, Profile
+from context_hooks.base.sizes import Gauge
+from context_hooks.markdown import front_matter
+from context_hooks.snapshot.view import Snapshot
+
+CAPS = {"file_chars": 20_000, "total_chars": 65_536}
+
+_SETTINGS = ".memfs.config.json"
+
+
+def _core_files(snapshot: Snapshot) -> list[str]:
+    """With a MEMORY.md at the root, the markdown there loads, and otherwise that under system/."""
+    if not snapshot.file("MEMORY.md"):
+        return snapshot.walk("system", ".md")
+    return [
+        *(path for path in snapshot.ending(".md") if "/" not in path and path != "MEMORY.md"),
+        "MEMORY.md",
+    ]
+
+
+def starts(finder: AgentFileFinder) -> list[str]:
+    snapshot = finder.snapshot
+    allowed = {"name", "description"} if snapshot.file("MEMORY.md") else {"description", "read_only", "limit"}
+    blocks = [
+        path for path in finder.included(_core_files(snapshot)) if path not in ("MEMORY.md", "README.md")
+    ]
+    keys = (front_matter.values(snapshot.text(path)).keys() for path in blocks)
+    are_blocks = blocks and all("description" in each and each <= allowed for each in keys)
+    return [""] if are_blocks or finder.at_root(_SETTINGS) else []
+
+
+def load(loader: Loader) -> None:
+    settings = loader.settings(_SETTINGS)
+    most = loader.cap("file_chars", settings.get("maxFileCharacters"))
+    total = loader.cap("total_chars", settings.get("maxCoreMemoryCharacters"))
+    sources = list(filter(None, map(loader.read_once, _core_files(loader.snapshot))))
+    for source in sources:
+        gauges = [Gauge(len(source.text), most, "chars")]
+        rule = f"Letta Code refuses to commit over {most:,} chars in a file"
+        if source is max(sources, key=lambda each: len(each.text)):
+            whole = Gauge(sum(len(each.text) for each in sources), total, "chars")
+            if whole.share > gauges[0].share:
+                gauges, rule = (
+                    [whole],
+                    f"Letta Code refuses to commit over {total:,} chars in all its core files",
+                )
+        # Its own hook was seen to enforce the limits in the layout with a MEMORY.md.
+        is_sure = sources[-1].path == "MEMORY.md" and not settings.get("fileCharacterLimits")
+        loader.add(source, "start", cut=Cut(rule, tuple(gauges), refuses=True, is_sure=is_sure))
+
+
+PROFILE = Profile(
+    name="letta",
+    client="Letta Code 0.34.12",
+    basis=Basis.OBSERVED,
+    starts=starts,
+    load=load,
+    instruction_files=(),
+    follows_imports=False,
+    caps=CAPS,
+    homes=starts,
+)

@@ -1,0 +1,38 @@
+"""The `orphan-memory` finding: auto-memory topic files that no session is told of."""
+
+import re
+from collections.abc import Iterator
+
+from context_hooks.agents.claude_code import memory
+from context_hooks.base.findings import Finding
+from context_hooks.base.text import fold_case
+from context_hooks.project.context import Project
+from context_hooks.project.guarded_files import is_archive
+from context_hooks.snapshot.paths import parent
+
+
+def orphan_memories(project: Project) -> Iterator[Finding]:
+    snapshot = project.snapshot
+    for index in {file.path for boot in project.boot_sets for file in boot.files if file.via == memory.VIA}:
+        from urllib.parse import unquote
+
+        topics = project.selector.included(snapshot.walk(parent(index), ".md"))
+        unreached = [
+            path
+            for path in topics
+            if parent(path) == parent(index) and path != index and not is_archive(path)
+        ]
+        reached = [index]
+        for path in reached:
+            text = fold_case(unquote(snapshot.text(path)))
+            named = [topic for topic in unreached if _names(text, topic)]
+            reached += named
+            unreached = [topic for topic in unreached if topic not in named]
+        for path in unreached:
+            message = "MEMORY.md does not lead to this file, so no session is told of it"
+            yield Finding("orphan-memory", path, 1, message, "give it a line in MEMORY.md, or delete it")
+
+
+def _names(text: str, path: str) -> bool:
+    stem = fold_case(path.rpartition("/")[2].removesuffix(".md"))
+    return stem in text and bool(re.search(rf"(?<![a-z\d_-]){re.escape(stem)}(?:\.md|\]\]|\|)", text))
