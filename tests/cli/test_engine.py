@@ -79,7 +79,7 @@ def test_severities(repo):
         ("allow due until 2026-12-24: postponed", "ended on 2026-12-24"),
         ("allow due", "gives no reason"),
         ("allow due until 2027-01-01:", "gives no reason"),
-        ("allow due until 2027-02-30: postponed", "not a day"),
+        ("allow due until 2027-02-30: postponed", "cannot be read"),
         ("allow blind: another rule", ""),
     ],
 )

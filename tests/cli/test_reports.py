@@ -23,7 +23,7 @@ def test_the_report_is_a_tree_from_this_folder_and_exits_0(repo):
         }
     )
     report = repo.cli("report", "--agent", "claude-code")
-    assert [line[2:].split("  ≈")[0].rsplit(".md", 1)[0] for line in report.splitlines()[1:4]] == [
+    assert [line[2:].split("  ≈")[0].rsplit(".md", 1)[0] for line in report.splitlines()[4:7]] == [
         "└─ CLAUDE",
         "   └─ docs/a",
         "      └─ docs/b",

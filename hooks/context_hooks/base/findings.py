@@ -34,6 +34,8 @@ class Finding(NamedTuple):
     """Other files that the finding is about, and that may hold its waiver."""
     amount: int = 0
     """How bad it is, in any unit. A finding whose amount has grown is new."""
+    is_urgent: bool = False
+    """Whether it counts as new although its amount has not grown."""
     identity: str = ""
     """What stays the same when its line shifts or its figure changes."""
     new: bool | None = None

@@ -31,14 +31,16 @@ def violations(project: Project) -> Iterator[Finding]:
     flagged = [source.path for source in before.read_all(changed) if "read_only" in source.text]
     if flagged:
         flagged = sorted({*flagged}.intersection(guarded_files.sized_files(head)))
-    for path in dict.fromkeys([*flagged, *filter(change.paths.__contains__, head.configured)]):
+    links = sorted(path for path in change.paths if before.kind(path) == FileKind.LINK and before.file(path))
+    for path in dict.fromkeys([*flagged, *filter(change.paths.__contains__, head.configured), *links]):
         old, new = before.text(path), snapshot.read(path)
         # A checkout may have CRLF where the commit has LF.
         same = new and new.text in (old, old if snapshot.blob_id(path) else old.replace("\n", "\r\n"))
+        same = snapshot.file(path) == before.file(path) if path in links else same
         if same or project.is_unlocked(path) or (project.paths and path not in project.paths):
             continue
         try:
-            declared = head.declared(path)
+            declared = head.declared(before.file(path) or path)
         except InputError:
             continue
         if declared.read_only:

@@ -8,6 +8,8 @@ from context_hooks.base.text import join_truncated
 from context_hooks.checks.check import Check
 from context_hooks.cli import options
 from context_hooks.cli.runner import Command, Exit, report_error, with_version_flag
+from context_hooks.config.files import read_tool_file
+from context_hooks.engine import baseline
 from context_hooks.engine.run import run_checks
 from context_hooks.output import console
 from context_hooks.output.formats import print_results
@@ -43,10 +45,23 @@ def _run(
         if missed := _missed(project, unseen()):
             cause = f"read the git index, so it missed unstaged or untracked {join_truncated(missed)}"
             console.print_error(f"{name}: {cause}; use git add or --worktree")
+        for path in _uncommitted_settings(project):
+            console.print_error(
+                f"{name}: used {path} from disk; the commit does not hold it, so a clone is judged without it"
+            )
     blocks = (
         finding.level_with(strict) == Severity.ERROR for result in results for finding in result.findings
     )
     return Exit.BLOCKED if any(blocks) else Exit.PASSED
+
+
+def _uncommitted_settings(project: Project) -> list[str]:
+    """Our own files that a commit was judged by and lacks. One that git ignores is meant to be personal."""
+    snapshot, git = project.snapshot, project.snapshot.git
+    if not git or not committing() or project.request.config:
+        return []
+    untracked = (path for path in (project.config.path, baseline.FILE_NAME) if path not in git.index)
+    return [path for path in untracked if read_tool_file(snapshot, path) and not git.ignores(path)]
 
 
 def _missed(project: Project, unseen: Sequence[str]) -> list[str]:

@@ -13,6 +13,7 @@ from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import Size, parse_size
 from context_hooks.base.text import nearest
 from context_hooks.project.context import UNLOCK_VARIABLE, Request
+from context_hooks.project.shell import from_here
 
 FORMATS = ("text", "json", "github", "sarif", "markdown")
 
@@ -101,7 +102,7 @@ def request(given: Mapping[str, Any], **fixed: Any) -> Request:
     if given.get("worktree") and given.get("rev"):
         raise InputError("--worktree and --rev cannot be used together")
     overrides: dict[str, Size | int | tuple[str, ...]] = {}
-    flags = ["--config", os.path.relpath(given["config"])] if given.get("config") else []
+    flags = ["--config", from_here(os.path.expanduser(given["config"]))] if given.get("config") else []
     for name, (field, kind, _) in LIMITS.items():
         if (value := given.get(field)) is not None:
             overrides[field] = parse_size(value) if kind is SIZE else value

@@ -7,11 +7,14 @@ from context_hooks.base.errors import InputError
 from context_hooks.base.text import Source, decode
 from context_hooks.config import FILE_NAME, Config
 from context_hooks.snapshot.paths import is_outside
-from context_hooks.snapshot.view import Snapshot
+from context_hooks.snapshot.view import Mode, Snapshot
 
 
 def read_tool_file(files: Snapshot, path: str) -> Source | None:
-    """Reads one of our own files from the snapshot, or from disk while it is untracked or under --rev."""
+    """Reads one of our own files from the snapshot, or from disk while it is untracked or under --rev.
+
+    One that the next commit removes is gone.
+    """
     path = files.names.join("", path)
     if (source := files.read(path)) and not files.commit:
         return source
@@ -19,6 +22,8 @@ def read_tool_file(files: Snapshot, path: str) -> Source | None:
     links_out = os.path.islink(absolute) and is_outside(files.names.name(os.path.realpath(absolute)))
     if not os.path.isfile(absolute) or (links_out and not files.local):
         return source
+    if files.mode == Mode.INDEX and files.git and files.git.is_removed(path):
+        return None
     try:
         with open(absolute, "rb") as file:
             return decode(path, file.read())

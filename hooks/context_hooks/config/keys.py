@@ -1,5 +1,6 @@
 """Every key of `.context-hooks.yaml`. The reader and the JSON Schema both come from this one table."""
 
+import re
 from typing import Any
 
 from context_hooks.agents import PROFILES
@@ -7,7 +8,7 @@ from context_hooks.base import yaml_nodes
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.base.rules import RULES, Severity
-from context_hooks.base.text import BOM
+from context_hooks.base.text import BOM, split_lines
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.config import Config, Scenario, Selection
 from context_hooks.config.validators import (
@@ -37,6 +38,7 @@ _DECLARED = {
     "format": choice(["principles"]).about("With principles, even one dated case blocks."),
     "read_only": FLAG.about("Block commits that change or delete the file."),
 }
+_GUARDING_KEY = r"""(?m)(?:^ ?|[{,] *)["']?(?:(?:limit|read_only)["']? *:|format["']? *: *["']?principles)"""
 _SCENARIO = {
     "files": many(TERM).about("What the request pulls in, besides the boot set."),
     "total": SIZE.about("The most that the boot set and these files may take."),
@@ -110,10 +112,15 @@ def read_config(path: str, text: str, store: Cache) -> Config:
 
 
 def read_declared(path: str, text: str) -> dict[str, Any]:
-    """Our own keys in a file's front matter. All else there, broken YAML too, belongs to other tools."""
+    """Our own keys in a file's front matter. All else there belongs to other tools."""
     try:
         fields = front_matter.parse(text)
-    except YamlError:
+    except YamlError as error:
+        lines = split_lines(text)
+        if re.search(_GUARDING_KEY, "\n".join(lines[: front_matter.length(lines)])):
+            raise InputError(
+                f"{path}:{error.line}: its front matter declares a guard, and cannot be read: {error}"
+            ) from None
         return {}
     declared = {}
     for key, node in fields.items():

@@ -12,7 +12,7 @@ from context_hooks.base.sizes import format_size
 from context_hooks.config.files import read_tool_file
 from context_hooks.project.context import Project
 from context_hooks.snapshot.sources import at_commit
-from context_hooks.snapshot.view import Snapshot
+from context_hooks.snapshot.view import Mode, Snapshot
 
 FILE_NAME = ".context-hooks-baseline.json"
 VERSION = 1
@@ -54,9 +54,8 @@ def dump(baseline: Baseline) -> str:
     return json.dumps(stored, indent=2) + "\n"
 
 
-def read(project: Project) -> Baseline | None:
-    snapshot = project.snapshot
-    source = snapshot.read(FILE_NAME) if snapshot.commit else read_tool_file(snapshot, FILE_NAME)
+def read(snapshot: Snapshot) -> Baseline | None:
+    source = snapshot.read(FILE_NAME) if snapshot.mode == Mode.COMMIT else read_tool_file(snapshot, FILE_NAME)
     if source is None:
         return None
     try:
@@ -74,15 +73,11 @@ def read(project: Project) -> Baseline | None:
 
 
 def apply_baseline(project: Project, findings: list[Finding], measure: Measure) -> Iterator[Finding]:
-    """Makes a warning of each finding whose figures have not grown. `measure` gives HEAD's findings."""
-    baseline = read(project)
-    if baseline and baseline.counting < COUNTING:
-        baseline = _recounted(project, baseline, measure)
-    ceilings = baseline.ceilings if baseline else {}
-    if baseline and not ceilings.keys().isdisjoint(figures(findings)):
-        ceilings = _tightened(project, baseline, measure)
+    """Makes a warning of each error whose figures have not grown. `measure` gives the base's findings."""
+    recorded = read(project.snapshot)
+    ceilings, lifted = _in_force(project, recorded, measure) if recorded else ({}, {})
     for finding in findings:
-        if not baseline and finding.figures and finding.severity == Severity.ERROR:
+        if not recorded and finding.figures and finding.severity == Severity.ERROR:
             finding = finding.noting(
                 f"to adopt the hooks now and shrink later: {project.shell.command('baseline')}"
             )
@@ -90,13 +85,19 @@ def apply_baseline(project: Project, findings: list[Finding], measure: Measure) 
         grown = [(figure, ceiling) for figure, ceiling in held if ceiling is None or figure.value > ceiling]
         if held and not grown:
             limits = ", ".join(format_size(ceiling or 0, figure.unit) for figure, ceiling in held)
-            finding = finding._replace(level=Severity.WARNING).noting(
+            level = Severity.WARNING if finding.severity == Severity.ERROR else finding.level
+            finding = finding._replace(level=level).noting(
                 f"the baseline allows this while it stays within {limits}"
             )
         for figure, ceiling in grown:
             if ceiling is not None:
                 finding = finding.noting(
                     f"{format_size(figure.value - ceiling, figure.unit)} above the baseline's ceiling"
+                )
+        for subject, unit, _ in finding.figures:
+            if (earlier := lifted.get((finding.rule, subject, unit))) is not None:
+                finding = finding._replace(is_urgent=True).noting(
+                    f"this change raises the baseline's ceiling from {format_size(earlier, unit)}"
                 )
         yield finding
 
@@ -129,14 +130,31 @@ def _recounted(project: Project, baseline: Baseline, measure: Measure) -> Baseli
     return baseline._replace(ceilings=ceilings)
 
 
-def _tightened(project: Project, baseline: Baseline, measure: Measure) -> Ceilings:
-    """The ceilings in force: the smaller of the record and HEAD, once a commit has followed the record."""
+def _in_force(project: Project, recorded: Baseline, measure: Measure) -> tuple[Ceilings, Ceilings]:
+    """The ceilings, and the earlier value of each that this change lifts.
+
+    A ceiling is the smaller of the record and the base's figure, unless the change records or raises it.
+    """
     git, change = project.snapshot.git, project.change
-    head = git.commit(change.base if project.request.base else "HEAD") if git and change else None
-    if not change or not head or head.id == baseline.commit or FILE_NAME in change.paths:
-        return baseline.ceilings
+    is_older = recorded.counting < COUNTING
+    ceilings = (_recounted(project, recorded, measure) if is_older else recorded).ceilings
+    if not git or not change:
+        return ceilings, {}
     try:
-        at_head = _figures_of(project, change.before, measure)
+        earlier, at_base = read(change.before), _figures_of(project, change.before, measure)
     except InputError:
-        return baseline.ceilings
-    return {key: min(value, at_head[key]) for key, value in baseline.ceilings.items() if key in at_head}
+        return ceilings, {}
+    if earlier is None and FILE_NAME not in change.paths:  # It is kept out of git.
+        base = git.commit(change.base)
+        earlier = recorded if base and base.id != recorded.commit else None
+    if earlier is None:
+        return ceilings, {}
+    in_force: Ceilings = {}
+    lifted: Ceilings = {}
+    for key, value in ceilings.items():
+        if recorded.commit != earlier.commit or recorded.ceilings.get(key, 0) > earlier.ceilings.get(key, 0):
+            in_force[key], was = value, min(earlier.ceilings.get(key, 0), at_base.get(key, value))
+            lifted |= {key: was} if 0 < was < value else {}
+        elif key in at_base:
+            in_force[key] = min(value, at_base[key])
+    return in_force, lifted

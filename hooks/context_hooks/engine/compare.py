@@ -50,7 +50,7 @@ def marked_new(findings: Iterable[Finding], earlier: Iterable[Finding]) -> Itera
         match = next((old for old in twins if _is_no_worse(finding, old)), None)
         if match:
             twins.remove(match)
-        yield finding._replace(new=match is None)
+        yield finding._replace(new=match is None or finding.is_urgent)
 
 
 def _is_no_worse(now: Finding, old: Finding) -> bool:

@@ -12,7 +12,8 @@ from context_hooks.base.rules import RULES, UNWAIVABLE
 from context_hooks.markdown.document import parse
 from context_hooks.markdown.marks import read_marks
 
-_WAIVER = r"([\w\-, ]+?)(?: until ([^:：]*?))?\s?(?:[:：](.*))?"
+_WAIVER = r"([\w-]+(?: ?, ?[\w-]+)*)([^:：]*)[:：]?(.*)"
+_END = r"(?i)(?:until|till) ?(.*)"
 
 
 class Waiver(NamedTuple):
@@ -58,17 +59,22 @@ def waivers_in(text: str, today: date) -> Waivers:
 def _read(text: str, today: date) -> Iterator[Waiver]:
     for mark in read_marks(parse(text)):
         if mark.word == "allow" and (found := re.fullmatch(_WAIVER, mark.rest)):
-            flaw = _flaw(found[2], (found[3] or "").strip(), today)
-            yield from (
-                Waiver(rule, mark.line, mark.covers, flaw)
-                for rule in found[1].lower().replace(",", " ").split()
-            )
+            rules, rest = found[1].lower().replace(",", " ").split(), found[2].replace(",", " ").split()
+            while rest and rest[0].lower() in RULES:
+                rules.append(rest.pop(0).lower())
+            flaw = _flaw(" ".join(rest), found[3].strip(), today)
+            yield from (Waiver(rule, mark.line, mark.covers, flaw) for rule in rules)
 
 
-def _flaw(until: str | None, reason: str, today: date) -> str:
+def _flaw(ending: str, reason: str, today: date) -> str:
+    """`ending` is all that stands between the rules and the colon. What cannot be read waives nothing."""
     if not reason:
         return "gives no reason"
+    end = re.fullmatch(_END, ending) if ending else re.match(r"(?i)(?:until|till) (\d{4}-\d\d-\d\d)", reason)
+    if not ending and not end:
+        return ""
     try:
-        return f"ended on {until.strip()}" if until and date.fromisoformat(until.strip()) < today else ""
+        last = date.fromisoformat(end[1] if end else "")
     except ValueError:
-        return "has an end date that is not a day written as YYYY-MM-DD"
+        return "has an end date that cannot be read; write `until YYYY-MM-DD` before the colon"
+    return f"ended on {last}" if last < today else ""

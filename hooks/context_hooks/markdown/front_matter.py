@@ -4,7 +4,8 @@ import json
 import re
 
 from context_hooks.base import yaml_nodes
-from context_hooks.base.text import BOM
+from context_hooks.base.errors import MAX_YAML_CHARS
+from context_hooks.base.text import BOM, split_lines
 from context_hooks.base.yaml_nodes import Node, YamlError
 
 FIELD = r"([^\s:#\-\[{\"'][^:]*):(?:\s+(.*))?$"
@@ -28,12 +29,12 @@ def parse(text: str) -> dict[str, Node]:
     """The fields of a file, with their lines in it. Raises YamlError for front matter that no agent reads."""
     if not text.removeprefix(BOM).startswith("---"):
         return {}
-    lines = text.split("\n")
+    lines = split_lines(text[: 2 * MAX_YAML_CHARS])
     # The opening fence stays as a blank line, so that line numbers are the file's.
     lines = ["", *(line.rstrip() for line in lines[1 : max(length(lines) - 1, 0)])]
     fields = {n: re.match(FIELD, line) for n, line in enumerate(lines, 1) if line}
     simple = {
-        found[1]: Node(yaml_nodes.scalar(found[2] or ""), number)
+        found[1].rstrip(): Node(yaml_nodes.scalar(found[2] or ""), number)
         for number, found in fields.items()
         if found and not re.search(_NEEDS_YAML, found[2] or "")
     }
@@ -44,7 +45,7 @@ def parse(text: str) -> dict[str, Node]:
     except YamlError:
         # Claude Code quotes top-level values and tries again, so `paths: **/*.ts` works.
         for number, found in fields.items():
-            if found and found[2] and found[2][0] not in "\"'|>" and found[1] not in simple:
+            if found and found[2] and found[2][0] not in "\"'|>" and found[1].rstrip() not in simple:
                 lines[number - 1] = f"{found[1]}: {json.dumps(found[2], ensure_ascii=False)}"
         value = yaml_nodes.load("\n".join(lines)).value
     return value if isinstance(value, dict) else {}

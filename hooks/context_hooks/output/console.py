@@ -10,6 +10,7 @@ from typing import TextIO, TypeVar
 
 import click
 
+from context_hooks.base.errors import InputError
 from context_hooks.base.text import printable
 
 _T = TypeVar("_T")
@@ -29,9 +30,11 @@ def _write(stream: TextIO | None, text: str) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:
-        # The reader has left, as `head` does. The verdict still stands.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Or the flush at exit would fail too.
+        # When the reader has left, as `head` does, the verdict still stands.
+        if not isinstance(error, BrokenPipeError) and stream is not sys.stderr:
+            raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
 def _inert(line: str) -> str:

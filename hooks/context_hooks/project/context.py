@@ -73,6 +73,8 @@ class Project:
         settings = read_config(config_source(files, request.config), store)._replace(**request.overrides)
         if "agents" in request.overrides:  # An agent that the flag names wins over the config's own list.
             settings = settings._replace(boot=settings.boot._replace(files=None))
+        if settings.local and not request.local and not files.git:  # The project may reach further up.
+            return cls.open(request._replace(local=True, config=files.names.absolute(settings.path)))
         files.local = request.local or settings.local
         typed = [files.names.typed(path) for path in request.paths]
         files = sources.admit(files, typed)
@@ -109,10 +111,8 @@ class Project:
         text = self.snapshot.text(path)
         lines = split_lines(text) if text.startswith(("---", "\ufeff---")) else []
         own: dict[str, Any] = {}
-        if any(
-            line.lstrip("\"'{ ").startswith(FileDeclaration._fields)
-            for line in lines[: front_matter.length(lines)]
-        ):
+        front = "".join(lines[: front_matter.length(lines)])
+        if any(key in front for key in FileDeclaration._fields):
             from context_hooks.config.keys import read_declared
 
             own = read_declared(path, text)

@@ -1,13 +1,14 @@
 """Commands that a message suggests. Each runs as printed, from the user's own shell."""
 
 import os
+import re
 import shlex
 import sys
 from collections.abc import Sequence
 from functools import cache
 
 from context_hooks.base.text import printable
-from context_hooks.snapshot.paths import PathResolver
+from context_hooks.snapshot.paths import PathResolver, relative_or_absolute
 from context_hooks.snapshot.sources import under_runner
 
 
@@ -17,8 +18,8 @@ def program() -> str:
     from shutil import which
 
     folder = os.path.dirname(os.path.abspath(sys.argv[0]))
-    script = os.path.join(folder, "context-hooks")
-    if not os.path.exists(script):
+    script = which(os.path.join(folder, "context-hooks")) or which(os.path.join(folder, "context-hooks.exe"))
+    if not script:
         return f"{quote(sys.executable)} -m context_hooks"
     search = os.get_exec_path()
     if under_runner() and folder in search:
@@ -27,12 +28,22 @@ def program() -> str:
 
 
 def quote(word: str) -> str:
+    """One word for the shell. On Windows, double quotes and slashes suit cmd, PowerShell and Git Bash."""
+    if os.path.sep == "\\" and not re.search(r'[$`%"!]', word) and printable(word) == word:
+        word = word.replace("\\", "/") if os.path.isabs(word) else word
+        return word if re.fullmatch(r"[\w./:=+-]+", word) else f'"{word}"'
     if printable(word) == word:
         return shlex.quote(word)
     plain = b"-./_ abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
     return (
         "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
     )
+
+
+def from_here(path: str) -> str:
+    """A path from the working folder, which no shell or option parser takes for something else."""
+    path = relative_or_absolute(path, os.curdir)
+    return f"./{path}" if path.startswith(("-", "~")) else path
 
 
 class Shell:
@@ -42,8 +53,7 @@ class Shell:
     def path(self, name: str) -> str:
         """A file's path from the working folder."""
         absolute = self._names.absolute(name)
-        path = absolute if name.startswith("~/") else os.path.relpath(absolute)
-        return os.path.join(os.curdir, path) if path.startswith(("-", "~")) else path
+        return absolute if name.startswith("~/") else from_here(absolute)
 
     def command(self, *words: str) -> str:
         """A `context-hooks` command, with the limits that are in force."""

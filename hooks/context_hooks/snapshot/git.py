@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -22,7 +23,20 @@ GONE = "-"
 """The entry of a path that this version lacks, although another version or the disk has it."""
 
 _FEW = 50  # Requests that fit any platform's pipe, so that writing them cannot block.
-_LOG = ("-c", "log.showSignature=false", "-c", "log.showRoot=true", "-c", "log.follow=false", "log")
+OLDEST = (2, 25)
+_PINNED = {
+    "log.showSignature": "false",
+    "log.showRoot": "true",
+    "log.follow": "false",
+    "log.diffMerges": "separate",
+    "diff.orderFile": os.devnull,
+    "diff.algorithm": "myers",
+    "diff.ignoreSubmodules": "none",
+    "i18n.logOutputEncoding": "UTF-8",
+    "color.ui": "false",
+}
+"""The settings by which a user could change what `git log` prints."""
+_LOG = (*(word for key, value in _PINNED.items() for word in ("-c", f"{key}={value}")), "log")
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
 
 
@@ -58,6 +72,12 @@ def _change(record: str, side: int) -> str:
     return GONE if fields[side] == "000000" else f"{fields[side]} {fields[side + 2]}"
 
 
+def _check_version(folder: str) -> None:
+    version = re.search(r"(\d+)\.(\d+)", _finish(_start(folder, "--version")))
+    if version and (int(version[1]), int(version[2])) < OLDEST:
+        raise InputError(f"git: version {version[0]} is too old; {OLDEST[0]}.{OLDEST[1]} or newer is needed")
+
+
 def remote_head(url: str) -> str:
     return _finish(_start(os.curdir, "ls-remote", "--", url, "HEAD")).partition("\t")[0]
 
@@ -70,6 +90,7 @@ class Git:
     def find(cls, start: str) -> Git | None:
         """The repository around a folder. One that is there but unusable is an error."""
         asking = _start(start, "rev-parse", "--show-toplevel", "--git-common-dir", "--is-shallow-repository")
+        _check_version(start)
         try:
             root, folder, shallow = _finish(asking).rsplit("\n", 3)[:3]
         except InputError:
@@ -101,6 +122,15 @@ class Git:
 
     def attribute(self, path: str, name: str) -> str:
         return _records(self._try("check-attr", "--cached", "-z", name, "--", path) or "\0")[-1]
+
+    def is_removed(self, path: str) -> bool:
+        """Whether HEAD has a file that the index lacks."""
+        return path not in self.index and self._try("cat-file", "-e", f"HEAD:{path}") is not None
+
+    @cached_property
+    def filtered(self) -> frozenset[str]:
+        """The files that are stored through a clean filter, such as git-crypt."""
+        return frozenset(_records(self._try("ls-files", "-z", "--", ":(exclude,attr:!filter)") or ""))
 
     def ignores(self, path: str) -> bool:
         return self._try("check-ignore", "-q", "--", path) is not None
@@ -249,7 +279,18 @@ class Git:
         """The commit, path and text of each line that has one of the words, in the files that the
         patterns match.
         """
-        search = ("grep", "-z", "-I", "-F", "--no-color", "--no-line-number", "--no-column", "-f", "-")
+        search = (
+            "grep",
+            "-z",
+            "-I",
+            "-F",
+            "--no-color",
+            "--no-line-number",
+            "--no-column",
+            "--no-recurse-submodules",
+            "-f",
+            "-",
+        )
         output = _start(self.root, *search, *commits, "--", *patterns).communicate("\n".join(words).encode())[
             0
         ]

@@ -1,13 +1,22 @@
 """How a file is named: from the root, or with `~/` or `../` when it lies outside. The root itself is ""."""
 
 import os
-import posixpath
+from contextlib import suppress
 
 MARKDOWN = (".md", ".MD", ".markdown", ".mdx", ".mdc")
 
 
 def is_outside(path: str) -> bool:
-    return path in ("..", "~") or path.startswith(("../", "~/"))
+    return (
+        path in ("..", "~") or path.startswith(("../", "~/")) or (path[1:3] == ":/" and os.path.isabs(path))
+    )
+
+
+def relative_or_absolute(path: str, start: str) -> str:
+    """A path from a folder, with slashes. One on another drive has no such form, and stays absolute."""
+    with suppress(ValueError):
+        path = os.path.relpath(path, start)
+    return path.replace(os.path.sep, "/")
 
 
 def parent(path: str) -> str:
@@ -34,19 +43,21 @@ class PathResolver:
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
         self.home = os.path.realpath(os.path.expanduser("~"))
+        self._names_home = not os.path.lexists(os.path.join(self.root, "~"))
+        """Whether `~` stands for the home folder. It does not where the root has a folder of that name."""
 
     def absolute(self, path: str) -> str:
-        if path == "~" or path.startswith("~/"):
+        if self._names_home and (path == "~" or path.startswith("~/")):
             return os.path.normpath(self.home + path[1:])
         return os.path.normpath(os.path.join(self.root, path))
 
     def name(self, absolute: str) -> str:
-        for base, prefix in ((self.root, ""), (self.home, "~")):
+        for base, prefix in ((self.root, ""), (self.home, "~"))[: 1 + self._names_home]:
             if absolute == base:
                 return prefix
             if absolute.startswith(folder := os.path.join(base, "")):
                 return child(prefix, absolute[len(folder) :].replace(os.sep, "/"))
-        return os.path.relpath(absolute, self.root).replace(os.sep, "/")
+        return relative_or_absolute(absolute, self.root)
 
     def typed(self, path: str) -> str:
         """The name of a path as the user gave it, from the working folder."""
@@ -56,13 +67,11 @@ class PathResolver:
     def join(self, folder: str, target: str) -> str:
         """Where a link, an import or a setting points, seen from a folder."""
         if target.startswith("~/"):
-            return self.name(self.absolute(target))
+            return self.name(os.path.normpath(self.home + target[1:]))
         return self.name(os.path.normpath(os.path.join(self.absolute(folder), target)))
 
     def relative(self, path: str, folder: str) -> str:
-        return posixpath.normpath(
-            os.path.relpath(self.absolute(path), self.absolute(folder)).replace(os.sep, "/")
-        )
+        return relative_or_absolute(self.absolute(path), self.absolute(folder))
 
     def above(self) -> list[str]:
         """The folders above the root, outermost first."""

@@ -240,9 +240,23 @@ class Snapshot:
                 yield Source(path, self._drafts[path])
                 continue
             try:
-                yield self._source(path, next(blobs) if self.blob_id(path) else self._from_disk(path))
+                source = self._source(path, next(blobs) if self.blob_id(path) else self._from_disk(path))
+                yield self._unfiltered(source) if source.problem and self.blob_id(path) else source
             except OSError as error:
                 yield Source(path, "", f"cannot be read: {error.strerror}")
+
+    def _unfiltered(self, source: Source) -> Source:
+        """For a blob that is no text because a clean filter made it: the file on disk, or else that cause."""
+        path = source.path
+        if not self.git or path not in self.git.filtered or "LFS" in source.problem:
+            return source
+        if self.mode == Mode.INDEX and disk.kind(self.names.absolute(path)) == FileKind.FILE:
+            source = self._source(path, disk.read(self.names.absolute(path)))
+        problem = (
+            "is stored through a git filter, such as git-crypt, and is not text here; unlock it, or"
+            " exclude it"
+        )
+        return source._replace(problem=problem) if source.problem else source
 
     def _from_disk(self, path: str) -> bytes | int:
         data = disk.read(self.names.absolute(path))

@@ -1,6 +1,7 @@
 """Claude Code: which files load, in which order."""
 
 import os
+import sys
 from itertools import takewhile
 from typing import Any
 
@@ -21,7 +22,10 @@ CAPS = {
 }
 
 _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_MANAGED = "/etc/claude-code/CLAUDE.md"
+_MANAGED = {
+    "darwin": "/Library/Application Support/ClaudeCode/CLAUDE.md",
+    "win32": "C:\\Program Files\\ClaudeCode\\CLAUDE.md",
+}.get(sys.platform, "/etc/claude-code/CLAUDE.md")
 _OWN_SETTINGS = {"permissions", "enabledPlugins", "statusLine", "hooks", "outputStyle", "includeCoAuthoredBy"}
 
 

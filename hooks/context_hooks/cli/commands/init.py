@@ -9,7 +9,7 @@ from context_hooks import config
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
-from context_hooks.edits import init, install_source, write
+from context_hooks.edits import init, install_source, runner_config, write
 from context_hooks.edits.write import Edit
 from context_hooks.output import console, report
 from context_hooks.project import shell
@@ -18,6 +18,7 @@ from context_hooks.project.tracker_scan import scan_trackers
 from context_hooks.reports.report import build_report
 from context_hooks.snapshot.paths import is_outside
 
+_PREK = "prek.toml"
 _PRE_COMMIT, _CLAUDE_SETTINGS = ".pre-commit-config.yaml", ".claude/settings.json"
 
 
@@ -58,14 +59,22 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
                 agents, scan_trackers(project).tracker_files, local_too, bool(auto_memory), caps
             )
         )
-    edits = [own, _with_hooks(write.begin(project.snapshot, _PRE_COMMIT), repo, pin)]
+    elif local_too:
+        own = init.with_local(own)
+    runner, settings = ("prek", _PREK) if project.snapshot.kind(_PREK) else ("pre-commit", _PRE_COMMIT)
+    edits = [own, _with_hooks(write.begin(project.snapshot, settings), repo, pin)]
     if claude_hooks:
         edits.append(init.with_claude_hooks(write.begin(project.snapshot, _CLAUDE_SETTINGS), shell.program()))
     write.apply(project.snapshot, edits)
 
     seen = build_report(project)
     lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]
-    lines += ["", *report.overview(seen), "", "Next: pre-commit install"]
+    lines += [
+        "",
+        *report.overview(seen),
+        "",
+        f"Next: {runner} install && {runner} install -t pre-merge-commit",
+    ]
     if any(finding.figures for result in seen.results for finding in result.findings):
         lines.append(f"To commit now and shrink later: {project.shell.command('baseline')}")
     if any(finding.rule in ("blind", "unwatched") for result in seen.results for finding in result.findings):
@@ -80,11 +89,11 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
 
 
 def _with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:
-    if not (hooks := init.missing_hooks(edit)):
+    if not (hooks := runner_config.missing_hooks(edit)):
         return edit
     if pinned := install_source.pinned(repo, rev):
-        return init.with_entry(edit, init.pre_commit_entry(*pinned, hooks))
+        return runner_config.with_entry(edit, runner_config.entry(*pinned, hooks))
     console.print_error(
         "init: not installed from git, so the hooks name this machine's copy; --repo makes them portable"
     )
-    return init.with_entry(edit, init.pre_commit_entry("", "", hooks, sysconfig.get_path("scripts")))
+    return runner_config.with_entry(edit, runner_config.entry("", "", hooks, sysconfig.get_path("scripts")))
