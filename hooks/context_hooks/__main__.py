@@ -1,10 +1,28 @@
 """The `context-hooks` command."""
 
+import io
+import sys
+
 
 def main() -> None:
+    if sys.argv[1:2] == ["agent-hook"] and "--help" not in sys.argv and _is_quiet_event():
+        return
     from context_hooks.cli.main import main as command
 
     command(prog_name="context-hooks")
+
+
+def _is_quiet_event() -> bool:
+    """`agent-hook` runs after every tool call, so it looks at its event before anything else is imported."""
+    from context_hooks.sessions import clients, state
+
+    data = sys.stdin.buffer.read() if sys.stdin else b""
+    sys.stdin = io.TextIOWrapper(io.BytesIO(data))
+    try:
+        event = clients.read_event(data)
+        return bool(event.session) and state.is_quiet(event)
+    except Exception:  # The command meets it again, and reports it.
+        return False
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""init and agent-hook."""
+"""init."""
 
 import json
 
 import pytest
 
 from context_hooks.base import yaml_nodes
-from support.scratch import HOOKS, OVERDUE, bulk, entries
+from support.scratch import HOOKS, OVERDUE, entries
 
 INIT = ("init", "--repo", "https://example.org/context-hooks", "--rev", "1234567")
 OTHER = (
@@ -70,59 +70,5 @@ def test_init_keeps_claude_settings_and_writes_nothing_when_one_file_is_broken(r
         repo.cli(*INIT, "--claude-hooks")
     settings = json.loads(repo.read(".claude/settings.json"))
     ours = [{"type": "command", "command": "context-hooks agent-hook"}]
-    assert settings == {
-        "model": "한글",
-        "hooks": {
-            "PostToolUse": [mine, {"matcher": "Edit|MultiEdit|Write", "hooks": ours}],
-            "SessionStart": [{"hooks": ours}],
-        },
-    }
-
-
-def send(repo, name, path=None):
-    event = {
-        "hook_event_name": name,
-        "cwd": str(repo.root),
-        "tool_name": "Edit",
-        "tool_input": {"file_path": path and str(repo.path(path))},
-    }
-    return repo.cli("agent-hook", "--today", "2026-12-25", stdin=json.dumps(event), cwd="~/")
-
-
-def test_an_edit_past_the_cut_is_told_to_the_agent_and_the_user(repo):
-    repo.write({"CLAUDE.md": "Be brief.", "$MEMORY/MEMORY.md": entries(201), "src/app.py": ""})
-    reply = json.loads(send(repo, "PostToolUse", "$MEMORY/MEMORY.md"))
-    assert reply["hookSpecificOutput"] == {
-        "hookEventName": "PostToolUse",
-        "additionalContext": reply["systemMessage"],
-    }
-    assert "lost 201: - note 201" in reply["systemMessage"]
-    assert (
-        send(repo, "PostToolUse", "CLAUDE.md")
-        == send(repo, "PostToolUse", "src/app.py")
-        == send(repo, "Stop")
-        == ""
-    )
-
-
-def test_session_start_gives_a_few_lines_or_none(repo):
-    repo.write({"CLAUDE.md": "Be brief."})
-    assert send(repo, "SessionStart") == ""
-    repo.write(
-        {
-            "CLAUDE.md": bulk(55_000),
-            "contests.md": OVERDUE + "| Birch | Submitted | 2026-12-27 | |\n| Cedar | Submitted | | |\n",
-        }
-    )
-    lines = json.loads(send(repo, "SessionStart"))["hookSpecificOutput"]["additionalContext"].splitlines()
-    assert [line.split()[2] for line in lines[1:]] == ["due:", "soon:", "near-budget:"]
-
-
-@pytest.mark.parametrize(
-    ("stdin", "flags"),
-    [("", []), ("[1]", []), ('{"hook_event_name": "SessionStart"}', []), ("{}", ["--bad"])],
-)
-def test_its_own_failure_never_stops_the_agent(repo, stdin, flags):
-    repo.config("nonsense: [")
-    done = repo.run("context-hooks", "agent-hook", *flags, stdin=stdin)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (0, "", 1)
+    assert (settings["model"], settings["hooks"]["SessionStart"]) == ("한글", [{"hooks": ours}])
+    assert settings["hooks"]["PostToolUse"] == [mine, {"matcher": "Edit|MultiEdit|Write|Bash", "hooks": ours}]

@@ -1,11 +1,11 @@
 """Finds the tool's own files: the config, the baseline and users' languages."""
 
-import os
-
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import Source, decode
 from context_hooks.config import FILE_NAME, Config
+from context_hooks.snapshot import disk
+from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.paths import is_outside
 from context_hooks.snapshot.view import Mode, Snapshot
 
@@ -19,16 +19,17 @@ def read_tool_file(files: Snapshot, path: str) -> Source | None:
     if (source := files.read(path)) and not files.commit:
         return source
     absolute = files.names.absolute(path)
-    links_out = os.path.islink(absolute) and is_outside(files.names.name(os.path.realpath(absolute)))
-    if not os.path.isfile(absolute) or (links_out and not files.local):
+    real = disk.real(absolute)
+    links_out = disk.kind(absolute) == FileKind.LINK and is_outside(files.names.name(real))
+    if disk.kind(real) != FileKind.FILE or (links_out and not files.local):
         return source
     if files.mode == Mode.INDEX and files.git and files.git.is_removed(path):
         return None
     try:
-        with open(absolute, "rb") as file:
-            return decode(path, file.read())
+        data = disk.read(real)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    return decode(path, data) if isinstance(data, bytes) else Source(path, "", "is too large to read", data)
 
 
 def config_source(files: Snapshot, given: str | None) -> Source | None:

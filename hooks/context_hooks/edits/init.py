@@ -1,10 +1,9 @@
-"""The texts that `init` writes: our config and Claude Code's hooks."""
+"""The config that `init` writes."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 from context_hooks.agents.loader import dig
 from context_hooks.base import yaml_nodes
@@ -13,8 +12,6 @@ from context_hooks.base.text import BOM, bom_of, join_truncated, printable
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.edits.lines import newline
 from context_hooks.edits.write import Edit
-
-_CLAUDE_EVENTS = {"PostToolUse": {"matcher": "Edit|MultiEdit|Write"}, "SessionStart": {}}
 
 
 def config(
@@ -57,19 +54,3 @@ def with_local(edit: Edit) -> Edit:
         if yaml_nodes.load(text).plain() == old | {"local": True}:
             return edit._replace(after=bom_of(edit.after) + text)
     raise InputError(f"{edit.path}: `local: true` cannot be added as it is written; add it by hand")
-
-
-def with_claude_hooks(edit: Edit, program: str) -> Edit:
-    try:
-        settings: Any = json.loads(edit.after.removeprefix(BOM).strip() or "{}")
-        changed = False
-        for event, fields in _CLAUDE_EVENTS.items():
-            entries = settings.setdefault("hooks", {}).setdefault(event, [])
-            if not re.search(r"context.hooks'? agent-hook", json.dumps(entries)):
-                entries.append({**fields, "hooks": [{"type": "command", "command": f"{program} agent-hook"}]})
-                changed = True
-    except (ValueError, AttributeError):
-        raise InputError(f"{edit.path}: is not valid Claude Code settings, so it was left alone") from None
-    indent = re.search(r"\n([ \t]+)\S", edit.after)
-    text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    return edit._replace(after=text.replace("\n", newline(edit.after))) if changed else edit

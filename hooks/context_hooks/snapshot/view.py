@@ -119,7 +119,7 @@ class Snapshot:
             if is_outside(path) and path not in self.entries:
                 if not self.local:
                     return None
-                path = self.names.name(os.path.realpath(self.names.absolute(path)))
+                path = self.names.name(disk.real(self.names.absolute(path)))
             if is_outside(path):
                 return path if self.kind(path) in (FileKind.FILE, FileKind.FOLDER) else None
             here, rest = "", path.split("/")[::-1] if path else []
@@ -144,7 +144,7 @@ class Snapshot:
         if self.git and (blob := self.blob_id(link)):
             data = next(self.git.blobs([blob]))
             return os.fsdecode(data) if isinstance(data, bytes) else link
-        return os.readlink(self.names.absolute(link))
+        return disk.target(self.names.absolute(link))
 
     def file(self, path: str) -> str | None:
         """The real name, if the path leads to a file."""

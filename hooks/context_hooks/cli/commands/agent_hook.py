@@ -1,6 +1,5 @@
-"""`context-hooks agent-hook`: Claude Code sends an event as JSON and reads JSON back."""
+"""`context-hooks agent-hook`: an agent's client sends an event as JSON, and reads JSON back."""
 
-import json
 import os
 import sys
 from collections.abc import Iterator
@@ -8,35 +7,21 @@ from typing import Any
 
 import click
 
-from context_hooks.agents.loader import dig
-from context_hooks.base.errors import InputError, describe
-from context_hooks.base.findings import Finding
+from context_hooks.base.errors import InputError
 from context_hooks.base.text import clip, printable
-from context_hooks.checks import boot_budget, memory_size, rule_list_detector
-from context_hooks.checks.registry import CHECKS
 from context_hooks.cli import options, runner
-from context_hooks.engine.run import run_checks
 from context_hooks.output import console, text
-from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
+from context_hooks.reports import session
+from context_hooks.sessions import clients, state
+from context_hooks.sessions.clients import Event, Reply
 
-_AFTER_AN_EDIT = {
-    "over-budget",
-    "file-soft-cap",
-    "truncated",
-    "over-limit",
-    "near-limit",
-    "read-only",
-    "case-list",
-    "new-case",
-}
-_AT_START = ("due", "truncated", "over-budget", "over-limit", "soon", "near-budget", "near-limit")
 _MOST_AT_START = 8
-_MOST_CHARACTERS = 9000  # Claude Code passes on at most 10,000 whole.
+_MOST_CHARACTERS = 4000  # Claude Code passes on about 10,000 UTF-16 units whole.
 
 
 class _NeverBlocks(click.Command):
-    """To Claude Code, status 2 means "stop". Not even a mistyped flag may say that."""
+    """To a client, status 2 means "stop". Not even a mistyped flag may say that."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -48,71 +33,58 @@ class _NeverBlocks(click.Command):
 
 @click.command("agent-hook", cls=_NeverBlocks, params=options.shared())
 def command(**given: Any) -> None:
-    """Warn inside Claude Code, after an edit and at session start."""
+    """Guard the files while Claude Code, Codex, Gemini CLI or Copilot CLI works."""
     try:
         event = _event()
-        name = event.get("hook_event_name")
-        if name not in ("PostToolUse", "SessionStart"):
-            return
-        os.chdir(event.get("cwd") or os.curdir)
-        edited = dig(event, "tool_input", "file_path")
-        edited = os.path.abspath(edited) if edited else None
-        os.chdir(os.environ.get("CLAUDE_PROJECT_DIR") or os.curdir)
-        project = Project.open(options.request(given, worktree=True, local=True))
-        lines = list(_at_start(project) if name == "SessionStart" else _after_edit(project, edited))
+        if event.moment:
+            os.chdir(state.project_folder(event))
+            if reply := _reply(event, Project.open(options.request(given, worktree=True, local=True))):
+                console.print_json(reply)
     except Exception as error:
         runner.report_error("agent-hook", error)
-        return
-    if lines:
-        message = "\n".join(map(printable, ["context-hooks:", *lines]))[:_MOST_CHARACTERS]
-        console.print_json(
-            {
-                "systemMessage": message,
-                "hookSpecificOutput": {"hookEventName": name, "additionalContext": message},
-            }
-        )
 
 
-def _event() -> dict[str, Any]:
+def _event() -> Event:
     try:
-        return dict(json.loads(sys.stdin.buffer.read()))
-    except (ValueError, TypeError):
-        raise InputError("standard input is not a Claude Code hook event in JSON") from None
+        return clients.read_event(sys.stdin.buffer.read())
+    except ValueError:
+        raise InputError("standard input is not a hook event in JSON") from None
 
 
-def _at_start(project: Project) -> Iterator[str]:
-    results, causes = run_checks(
-        [check for check in CHECKS if check is not rule_list_detector.CHECK], project
-    )
-    findings = [finding for result in results for finding in result.findings if finding.rule in _AT_START]
-    findings.sort(key=lambda finding: _AT_START.index(finding.rule))
+def _reply(event: Event, project: Project) -> Reply | None:
+    earlier = state.load(event) if event.session else None
+    if event.moment == clients.BEFORE:
+        now = session.remembered(project, {})
+        if event.session and not earlier:
+            state.save(event, now)
+        locked = [
+            project.snapshot.names.name(path)
+            for path in map(os.path.realpath, event.edited)
+            if path in now.read_only
+        ]
+        return (
+            event.deny(printable(f"context-hooks: {locked[0]} was not changed: {session.ASK_THE_USER}"))
+            if locked
+            else None
+        )
+    if event.moment == clients.START:
+        news = session.at_start(project)
+        lines = list(_headlines(project, news))
+    else:
+        news = session.after_a_tool(project, earlier, event.edited)
+        lines = [line for result in news.results for line in text.findings(result, cut_errors=True)]
+    if event.session:
+        state.save(event, news.state)
+    if lines := [*lines, *news.problems]:
+        return event.tell("\n".join(map(printable, ["context-hooks:", *lines]))[:_MOST_CHARACTERS])
+    return None
+
+
+def _headlines(project: Project, news: session.News) -> Iterator[str]:
+    findings = [finding for result in news.results for finding in result.findings]
     yield from (clip(text.headline(finding), 200) for finding in findings[:_MOST_AT_START])
     if findings[_MOST_AT_START:]:
-        command = project.shell.command("check", "--worktree", "--local")
-        yield f"and {len(findings) - _MOST_AT_START} more: {command}"
-    yield from map(describe, causes)
-
-
-def _after_edit(project: Project, edited: str | None) -> Iterator[str]:
-    path = project.snapshot.file(project.snapshot.names.typed(edited)) if edited else None
-    listed = [entry.path for boot in project.boot_sets for entry in boot.listed] if path else []
-    if not path or path not in {
-        *guarded_files.sized_files(project),
-        *guarded_files.rule_files(project),
-        *listed,
-    }:
-        return
-
-    def concerns(finding: Finding) -> bool:
-        about = path in (finding.path, *finding.also_in) or (finding.rule == "over-budget" and path in listed)
-        # Text added to one file can push a later one past a shared cap.
-        shares_cap = finding.rule == "truncated" and any(
-            {path, finding.path} <= {file.path for file in boot.files if file.cut}
-            for boot in project.boot_sets
+        yield (
+            f"and {len(findings) - _MOST_AT_START} more:"
+            f" {project.shell.command('check', '--worktree', '--local')}"
         )
-        return finding.rule in _AFTER_AN_EDIT and (about or shares_cap)
-
-    results, causes = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], project)
-    for result in results:
-        yield from text.findings(result._replace(findings=list(filter(concerns, result.findings))))
-    yield from map(describe, causes)

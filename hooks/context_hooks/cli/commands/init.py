@@ -9,7 +9,7 @@ from context_hooks import config
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
-from context_hooks.edits import init, install_source, runner_config, write
+from context_hooks.edits import agent_settings, init, install_source, runner_config, write
 from context_hooks.edits.write import Edit
 from context_hooks.output import console, report
 from context_hooks.project import shell
@@ -18,8 +18,9 @@ from context_hooks.project.tracker_scan import scan_trackers
 from context_hooks.reports.report import build_report
 from context_hooks.snapshot.paths import is_outside
 
+_BARE = "context-hooks"
 _PREK = "prek.toml"
-_PRE_COMMIT, _CLAUDE_SETTINGS = ".pre-commit-config.yaml", ".claude/settings.json"
+_PRE_COMMIT = ".pre-commit-config.yaml"
 
 
 @click.command("init")
@@ -35,9 +36,14 @@ _PRE_COMMIT, _CLAUDE_SETTINGS = ".pre-commit-config.yaml", ".claude/settings.jso
     "--local", "local_too", is_flag=True, help="Write `local: true`, so that auto-memory is checked too."
 )
 @click.option(
-    "--claude-hooks", is_flag=True, help="Also warn inside Claude Code, through the project's settings."
+    "--claude-hooks",
+    is_flag=True,
+    help="Also guard the files inside Claude Code, through the project's settings.",
 )
-def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bool) -> None:
+@click.option("--agent-hooks", is_flag=True, help="The same for each detected client that has hooks.")
+def command(
+    repo: str | None, pin: str | None, local_too: bool, claude_hooks: bool, agent_hooks: bool
+) -> None:
     """Write the config, add the hooks and show a first report."""
     project = Project.open(options.request({}, worktree=True, local=True))
     if project.snapshot.git is None:
@@ -63,13 +69,17 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
         own = init.with_local(own)
     runner, settings = ("prek", _PREK) if project.snapshot.kind(_PREK) else ("pre-commit", _PRE_COMMIT)
     edits = [own, _with_hooks(write.begin(project.snapshot, settings), repo, pin)]
-    if claude_hooks:
-        edits.append(init.with_claude_hooks(write.begin(project.snapshot, _CLAUDE_SETTINGS), shell.program()))
+    agents = [boot.agent for boot in project.boot_sets if agent_hooks] + ["claude-code"] * claude_hooks
+    for_agents, advice = _agent_hooks(project, agents)
+    edits += for_agents
+    if agent_hooks and not for_agents:
+        advice.append("No client with a hook system was detected; name yours under `agents` in the config.")
     write.apply(project.snapshot, edits)
 
     seen = build_report(project)
     lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]
     lines += [
+        *advice,
         "",
         *report.overview(seen),
         "",
@@ -86,6 +96,24 @@ def command(repo: str | None, pin: str | None, local_too: bool, claude_hooks: bo
             f"{auto_memory} loads too, but is never committed. To check it, set `local: true` in {own.path}."
         )
     console.print_lines(lines)
+
+
+def _agent_hooks(project: Project, agents: list[str]) -> tuple[list[Edit], list[str]]:
+    """The edits to the clients' settings, and what their user must know. Shared files get the bare name."""
+    snapshot, program = project.snapshot, shell.program()
+    edits, advice = [], []
+    for client in (client for name, client in agent_settings.CLIENTS.items() if name in agents):
+        edit, personal = write.begin(snapshot, client.settings), client.personal_settings
+        is_tracked = snapshot.git and personal in snapshot.git.index
+        if program != _BARE and personal and not is_tracked and not agent_settings.has_hooks(edit.after):
+            edits.append(agent_settings.with_hooks(write.begin(snapshot, personal), client, program))
+            advice.append(f"{personal} names this machine's copy of {_BARE}, so keep it out of git.")
+            continue
+        edits.append(agent_settings.with_hooks(edit, client, _BARE))
+        advice += [client.approval] if client.approval else []
+        if program != _BARE:
+            advice.append(f"{client.settings} runs {_BARE}, which is not on your PATH yet.")
+    return edits, advice
 
 
 def _with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:

@@ -1,0 +1,136 @@
+"""What an agent is to hear during its session: at the start, and once a guarded file has changed."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from context_hooks.base import inputs
+from context_hooks.base.errors import InputError, describe
+from context_hooks.base.findings import Finding
+from context_hooks.checks import announcement_date_monitor, boot_budget, memory_size, rule_list_detector
+from context_hooks.engine.run import Result, run_checks
+from context_hooks.project import guarded_files
+from context_hooks.project.context import Project
+from context_hooks.sessions.state import State
+from context_hooks.snapshot.changes import Change
+from context_hooks.snapshot.paths import is_outside, is_within, parent
+
+ASK_THE_USER = "its owner keeps it read-only, so ask your user, and do not change it any other way"
+
+_AT_START = ("due", "truncated", "over-budget", "over-limit", "soon", "near-budget", "near-limit")
+_AFTER_AN_EDIT = (
+    "wiped",
+    "read-only",
+    "truncated",
+    "over-limit",
+    "over-budget",
+    "case-list",
+    "new-case",
+    "near-limit",
+    "file-soft-cap",
+)
+
+
+class News(NamedTuple):
+    results: Sequence[Result]
+    """With only the findings to tell, the gravest first."""
+    problems: Sequence[str]
+    state: State
+
+
+def at_start(project: Project) -> News:
+    results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK], project)
+    state = remembered(project, {})  # Taken now, since the monitor reads all the markdown.
+    dates, more = run_checks([announcement_date_monitor.CHECK], project)
+    findings = [each for result in [*results, *dates] for each in result.findings if each.rule in _AT_START]
+    findings.sort(key=lambda finding: _AT_START.index(finding.rule))
+    state.told.update((_key(finding), finding.amount) for finding in findings)
+    return News(
+        [result._replace(findings=findings) for result in [*results, *dates][:1]],
+        list(map(describe, errors + more)),
+        state,
+    )
+
+
+def after_a_tool(project: Project, earlier: State | None, edited: Collection[str]) -> News:
+    """What the guarded files' changes since the last event have brought. With no such event, since HEAD."""
+    snapshot, texts = project.snapshot, _texts(project)
+    read_only = read_only_files(project)
+    if earlier:
+        gone = {path: snapshot.text(path) for path in earlier.texts}
+        changed = {path for path, text in (gone | texts).items() if text != earlier.texts.get(path)}
+        before = snapshot.drafted({path: earlier.texts.get(path, "") for path in changed})
+        project.change = Change(before, frozenset(changed))
+        del project.before
+    elif edited:
+        changed = {snapshot.file(snapshot.names.typed(path)) or "" for path in edited}
+    else:
+        changed = {
+            path
+            for path in texts
+            if is_outside(path) or not project.change or project.change.before.text(path) != texts[path]
+        }
+    results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], project)
+    standing = {_key(finding) for result in results for finding in result.findings}
+    told = {key: amount for key, amount in (earlier.told if earlier else {}).items() if key in standing}
+    news = []
+    for result in results:
+        found = [
+            each
+            for each in result.findings
+            if each.rule in _AFTER_AN_EDIT and _is_about(project, each, changed)
+        ]
+        found = [each for each in found if each.amount > told.get(_key(each), -1)]
+        told.update((_key(each), each.amount) for each in found)
+        found = [
+            each._replace(help=f"undo it; {ASK_THE_USER}") if each.rule == "read-only" else each
+            for each in found
+        ]
+        news.append(result._replace(findings=sorted(found, key=lambda each: _AFTER_AN_EDIT.index(each.rule))))
+    problems = list(map(describe, errors)) if changed & texts.keys() else []
+    return News(news, problems, State(dict(inputs.stamps), read_only, told, texts))
+
+
+def remembered(project: Project, told: dict[str, int]) -> State:
+    texts, read_only = _texts(project), read_only_files(project)
+    return State(dict(inputs.stamps), read_only, told, texts)
+
+
+def read_only_files(project: Project) -> list[str]:
+    """The files to which an edit is denied, by the disk or by HEAD.
+
+    Never memory, as the note would be lost.
+    """
+    memories = guarded_files.sure_memory_files(project)
+    folders = [parent(path) for path in memories if "memor" in parent(path).rpartition("/")[2]]
+    found = set()
+    for version in filter(None, (project, project.before)):
+        for path in guarded_files.sized_files(version):
+            with suppress(InputError):
+                found |= {path} if version.declared(path).read_only else set()
+    return [
+        project.snapshot.names.absolute(path)
+        for path in sorted(found.difference(memories))
+        if not (project.is_unlocked(path) or any(is_within(path, folder) for folder in folders))
+    ]
+
+
+def _key(finding: Finding) -> str:
+    return f"{finding.rule} {finding.identity}"
+
+
+def _texts(project: Project) -> dict[str, str]:
+    paths = [*guarded_files.sized_files(project), *guarded_files.rule_files(project)]
+    paths += (entry.path for boot in project.boot_sets for entry in boot.listed if entry.description)
+    return {path: project.snapshot.text(path) for path in paths}
+
+
+def _is_about(project: Project, finding: Finding, changed: set[str]) -> bool:
+    if not changed.isdisjoint((finding.path, *finding.also_in)):
+        return True
+    sets = [boot for boot in project.boot_sets if finding.path in boot.paths]
+    if finding.rule == "truncated":  # Text added to one file can push a later one past a shared cap.
+        return any(file.cut and file.path in changed for boot in sets for file in boot.files)
+    return finding.rule == "over-budget" and any(
+        entry.path in changed for boot in sets for entry in boot.listed
+    )

@@ -1,0 +1,230 @@
+"""Each client's recorded events, replayed through the command that `init` wrote."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+from support import stories
+from support.scratch import CASES, OVERDUE, bulk, entries
+
+INIT = ("init", "--repo", "https://example.invalid/hooks", "--rev", "v1")
+LOCKED = "---\nread_only: true\n---\nBe kind.\n"
+
+
+class ClaudeCode:
+    settings, before, after, shell = ".claude/settings.json", "PreToolUse", "PostToolUse", "Bash"
+    env = ()
+
+    def __init__(self, repo):
+        self.repo, self.cwd = repo, repo.root
+
+    def edit(self, name):
+        return "Edit", {"file_path": str(self.repo.path(name)), "old_string": "a", "new_string": "b"}
+
+    def event(self, name, tool, given):
+        return {
+            "hook_event_name": name,
+            "session_id": "s",
+            "cwd": str(self.cwd),
+            "tool_name": tool,
+            "tool_input": given,
+        }
+
+    def commands(self, name, tool):
+        tool = {"apply_patch": "Edit"}.get(tool, tool)
+        groups = json.loads(self.repo.read(self.settings))["hooks"].get(name, [])
+        return [
+            hook["command"]
+            for group in groups
+            if re.fullmatch(group.get("matcher", ".*"), tool)
+            for hook in group["hooks"]
+        ]
+
+    def send(self, name, tool="", given=None):
+        stdin = json.dumps(self.event(name, tool, given))
+        done = [
+            self.repo.run(*shlex.split(each), stdin=stdin, **dict(self.env))
+            for each in self.commands(name, tool)
+        ]
+        assert not any(each.returncode or each.stderr for each in done), done
+        return json.loads("".join(each.stdout for each in done) or "{}")
+
+    def told(self, reply):
+        assert reply.keys() == {"systemMessage", "hookSpecificOutput"}
+        assert reply["hookSpecificOutput"]["hookEventName"] == self.after
+        return reply["hookSpecificOutput"]["additionalContext"]
+
+    def denied(self, reply):
+        assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+        return reply["hookSpecificOutput"]["permissionDecisionReason"]
+
+
+class Codex(ClaudeCode):
+    settings = ".codex/hooks.json"
+
+    def edit(self, name):
+        return "apply_patch", {
+            "command": f"*** Begin Patch\n*** Update File: {name}\n@@\n+b\n*** End Patch\n"
+        }
+
+
+class Gemini(ClaudeCode):
+    settings, before, after, shell = ".gemini/settings.json", "BeforeTool", "AfterTool", "run_shell_command"
+
+    def edit(self, name):
+        return "replace", {"file_path": name, "old_string": "a", "new_string": "b"}
+
+    def denied(self, reply):
+        assert reply["decision"] == "deny"
+        return reply["reason"]
+
+
+class CopilotWithClaudeEntries(ClaudeCode):
+    env = (("COPILOT_PROJECT_DIR", "."),)
+
+    def edit(self, name):
+        return "Edit", {"path": str(self.repo.path(name)), "old_str": "a", "new_str": "b"}
+
+    def told(self, reply):
+        assert reply.keys() == {"additionalContext"}
+        return reply["additionalContext"]
+
+
+class Copilot(CopilotWithClaudeEntries):
+    settings, before, after, shell = ".github/hooks/context-hooks.json", "preToolUse", "postToolUse", "bash"
+    env = ()
+
+    def event(self, name, tool, given):
+        result = {"toolResult": {"resultType": "success"}} if name == self.after else {}
+        return {"sessionId": "s", "cwd": str(self.cwd), "toolName": tool.lower(), "toolArgs": given, **result}
+
+    def commands(self, name, tool):
+        return [entry["bash"] for entry in json.loads(self.repo.read(self.settings))["hooks"][name]]
+
+    def denied(self, reply):
+        assert reply["permissionDecision"] == "deny"
+        return reply["permissionDecisionReason"]
+
+
+@pytest.fixture
+def project(repo):
+    files = dict.fromkeys(["AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md"], "Be brief.\n")
+    repo.commit(files | {"CLAUDE.md": LOCKED, "MEMORY.md": entries(100), "app.py": ""})
+    assert "approve them with /hooks" in repo.cli(*INIT, "--agent-hooks")
+    return repo
+
+
+@pytest.mark.parametrize("kind", [ClaudeCode, Codex, Gemini, CopilotWithClaudeEntries, Copilot])
+def test_a_session(project, kind):
+    client = kind(project)
+    reason = client.denied(client.send(client.before, *client.edit("CLAUDE.md")))
+    assert "ask your user" in reason and "UNLOCK" not in reason
+    for name in ("app.py", "MEMORY.md"):
+        assert client.send(client.before, *client.edit(name)) == {}
+    project.write({"app.py": "b"})
+    assert client.send(client.after, *client.edit("app.py")) == {}
+
+    project.write({"MEMORY.md": entries(201)})
+    said = client.told(client.send(client.after, *client.edit("MEMORY.md")))
+    assert "lost 201: - note 201" in said and "context-hooks plan MEMORY.md" in said
+    project.write({"MEMORY.md": entries(201).replace("note 1\n", "nota 1\n")})
+    assert client.send(client.after, client.shell, {"command": "sed"}) == {}
+    project.write({"MEMORY.md": entries(210)})
+    assert "lines 201-210" in client.told(client.send(client.after, client.shell, {"command": "seq"}))
+
+
+def test_auto_memory_is_compared_with_the_last_event(project):
+    client, first = ClaudeCode(project), CASES.splitlines(keepends=True)[0]
+    project.write({"$MEMORY/MEMORY.md": f"---\nread_only: true\n---\n{bulk(3000)}"})
+    assert client.send(client.before, *client.edit("$MEMORY/MEMORY.md")) == {}
+    project.write({"$MEMORY/MEMORY.md": first})
+    said = client.told(client.send(client.after, "Bash", {}))
+    assert "wiped" in said and "UNLOCK" not in said
+    project.write({"$MEMORY/MEMORY.md": first + first.replace("04-11", "12-20").replace("mail", "a mail")})
+    assert "near line 1" in client.told(client.send(client.after, "Bash", {}))
+
+
+def test_a_worktree_is_judged_as_itself(project):
+    project.git("worktree", "add", "-q", "../other")
+    project.write({"../other/MEMORY.md": entries(250)})
+    client = ClaudeCode(project)
+    client.cwd, client.env = project.path("../other"), {"CLAUDE_PROJECT_DIR": str(project.root)}
+    assert "truncated" in client.told(client.send(client.after, *client.edit("../other/MEMORY.md")))
+
+
+def test_an_event_that_changed_nothing_imports_no_check(project):
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    project.write({"app.py": "b", "new.py": ""})
+    event = json.dumps(client.event(client.after, "Bash", {}))
+    imported = project.run("context-hooks", "agent-hook", stdin=event, PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "sessions.state" in imported and not re.search("click|subprocess|checks", imported)
+
+
+def test_the_first_releases_entries_gain_the_shell(repo):
+    repo.write(
+        {".claude/settings.json": (stories.ROOT / "tests/data/format-1/settings.json.txt").read_text()}
+    )
+    repo.cli(*INIT, "--claude-hooks")
+    assert [len(ClaudeCode(repo).commands("PostToolUse", tool)) for tool in ("Edit", "Bash")] == [1, 1]
+
+
+def test_no_path_of_this_machine_goes_into_shared_settings(repo):
+    repo.commit({"CLAUDE.md": "A", "AGENTS.md": "B"})
+    program = shutil.which("context-hooks", path=repo.env["PATH"])
+    repo.run("context-hooks", *INIT, "--agent-hooks", PATH="/usr/bin:/bin:/usr/local/bin")
+    assert program in repo.read(".claude/settings.local.json")
+    assert program not in repo.read(".codex/hooks.json")
+    assert not repo.path(".claude/settings.json").exists()
+
+
+def send(repo, name, path=None):
+    event = {
+        "hook_event_name": name,
+        "cwd": str(repo.root),
+        "tool_name": "Edit",
+        "tool_input": {"file_path": path and str(repo.path(path))},
+    }
+    return repo.cli("agent-hook", "--today", "2026-12-25", stdin=json.dumps(event), cwd="~/")
+
+
+def test_an_edit_past_the_cut_is_told_to_the_agent_and_the_user(repo):
+    repo.write({"CLAUDE.md": "Be brief.", "$MEMORY/MEMORY.md": entries(201), "src/app.py": ""})
+    reply = json.loads(send(repo, "PostToolUse", "$MEMORY/MEMORY.md"))
+    assert reply["hookSpecificOutput"] == {
+        "hookEventName": "PostToolUse",
+        "additionalContext": reply["systemMessage"],
+    }
+    assert "lost 201: - note 201" in reply["systemMessage"]
+    assert (
+        send(repo, "PostToolUse", "CLAUDE.md")
+        == send(repo, "PostToolUse", "src/app.py")
+        == send(repo, "Stop")
+        == ""
+    )
+
+
+def test_session_start_gives_a_few_lines_or_none(repo):
+    repo.write({"CLAUDE.md": "Be brief."})
+    assert send(repo, "SessionStart") == ""
+    repo.write(
+        {
+            "CLAUDE.md": bulk(55_000),
+            "contests.md": OVERDUE + "| Birch | Submitted | 2026-12-27 | |\n| Cedar | Submitted | | |\n",
+        }
+    )
+    lines = json.loads(send(repo, "SessionStart"))["hookSpecificOutput"]["additionalContext"].splitlines()
+    assert [line.split()[2] for line in lines[1:]] == ["due:", "soon:", "near-budget:"]
+
+
+@pytest.mark.parametrize(
+    ("stdin", "flags"),
+    [("", []), ("[1]", []), ('{"hook_event_name": "SessionStart"}', []), ("{}", ["--bad"])],
+)
+def test_its_own_failure_never_stops_the_agent(repo, stdin, flags):
+    repo.config("nonsense: [")
+    done = repo.run("context-hooks", "agent-hook", *flags, stdin=stdin)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (0, "", 1)
