@@ -5,8 +5,15 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["agent-hook"] and "--help" not in sys.argv and _is_quiet_event():
-        return
+    if sys.argv[1:2] == ["check"]:
+        from context_hooks.cli.replay import run_or_repeat
+
+        run_or_repeat(_run)
+    elif not (sys.argv[1:2] == ["agent-hook"] and "--help" not in sys.argv and _is_quiet_event()):
+        _run()
+
+
+def _run() -> None:
     from context_hooks.cli.main import main as command
 
     command(prog_name="context-hooks")

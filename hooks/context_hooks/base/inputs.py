@@ -1,4 +1,6 @@
-"""Keeps what a run looked at on disk, so that a later one can tell cheaply that none of it has changed."""
+"""Keeps what a run looked at outside git's index, so that a later one can tell cheaply that none of it
+has changed.
+"""
 
 import os
 import stat
@@ -7,6 +9,11 @@ Stamps = dict[str, list[int]]
 
 stamps: Stamps = {}
 """By absolute path: what lay there, and for a file that was read or a folder that was listed, its times."""
+
+answers: dict[tuple[str, ...], str | None] = {}
+"""What git said to the questions that neither the index nor history decides, such as a setting."""
+doubts: list[str] = []
+"""Whatever makes the run unfit to be repeated from memory."""
 
 _IDENTITY = 2
 

@@ -36,6 +36,9 @@ def _run(
     compare = project.request.base is not None or committing()
     with unstaged_files_read(project.snapshot) as unseen:
         results, errors = run_checks(checks, project, compare)
+        if compare and style == "json" and project.change and project.snapshot.git:
+            base = project.snapshot.git.id_of(project.change.base)
+            results = [result._replace(base=base) for result in results]
         if results:
             print_results(style, results, strict, quiet=compare and not everything)
         for error in errors:

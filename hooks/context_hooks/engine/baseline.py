@@ -145,8 +145,7 @@ def _in_force(project: Project, recorded: Baseline, measure: Measure) -> tuple[C
     except InputError:
         return ceilings, {}
     if earlier is None and FILE_NAME not in change.paths:  # It is kept out of git.
-        base = git.commit(change.base)
-        earlier = recorded if base and base.id != recorded.commit else None
+        earlier = recorded if git.id_of(change.base) != recorded.commit else None
     if earlier is None:
         return ceilings, {}
     in_force: Ceilings = {}

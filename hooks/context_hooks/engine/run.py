@@ -48,18 +48,15 @@ def run_checks(
 
 def _compared(check: Check, project: Project, result: Result) -> Result:
     """The result with what is new in it. The base is checked only if the change touches what was read."""
-    change, git = project.change, project.snapshot.git
+    change = project.change
     old, summary = list[Finding](), Summary("")
-    if change and not project.snapshot.concerns_any(change.paths):
+    if change and not project.snapshot.lookups.concerns_any(change.paths):
         old, summary = list(result.findings), result.summary
     elif project.before:
         with suppress(InputError):  # What could not be checked then is new now.
             found, _ = _standing(check, project.before)
             old, summary = found, check.summarize(project.before, found)
-    base = git.commit(change.base) if git and change else None
-    return result._replace(
-        findings=list(marked_new(result.findings, old)), before=summary, base=base and base.id
-    )
+    return result._replace(findings=list(marked_new(result.findings, old)), before=summary)
 
 
 def run_check(check: Check, project: Project) -> Result:

@@ -8,14 +8,21 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO, TypeVar
 
-import click
-
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import printable
 
 _T = TypeVar("_T")
 _MANY_ITEMS = 1000
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[33m", "note": "\x1b[36m"}
+
+
+printed: list[tuple[bool, str]] = []
+"""All that this process has written, each with whether it went to standard error."""
+
+
+def print_again(earlier: Iterable[tuple[bool, str]]) -> None:
+    for is_error, text in earlier:
+        _write(sys.stderr if is_error else sys.stdout, text)
 
 
 def prepare() -> None:
@@ -27,6 +34,7 @@ def prepare() -> None:
 def _write(stream: TextIO | None, text: str) -> None:
     if stream is None:
         return
+    printed.append((stream is sys.stderr, text))
     try:
         stream.write(text)
         stream.flush()
@@ -77,5 +85,7 @@ def progress(items: Sequence[_T], label: str) -> Iterator[_T]:
     if len(items) < _MANY_ITEMS or not sys.stderr.isatty():
         yield from items
         return
+    import click
+
     with click.progressbar(items, label=label, file=sys.stderr) as bar:
         yield from bar

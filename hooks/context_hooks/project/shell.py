@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 
+from context_hooks.base import inputs
 from context_hooks.base.text import printable
 from context_hooks.snapshot.paths import PathResolver, relative_or_absolute
 from context_hooks.snapshot.sources import under_runner
@@ -24,6 +25,8 @@ def program() -> str:
     search = os.get_exec_path()
     if under_runner() and folder in search:
         search.remove(folder)  # The runner put it there.
+    for each in search:
+        inputs.look_at(os.path.abspath(os.path.join(each, "context-hooks")))
     return "context-hooks" if which("context-hooks", path=os.pathsep.join(search)) else quote(script)
 
 

@@ -50,7 +50,7 @@ def _points(
     for commit, changes in paced(steps[first:]):
         entries |= changes
         # The last measurement knows every file and folder that it looked at or looked for.
-        if snapshot.concerns_any(changes):
+        if snapshot.lookups.concerns_any(changes):
             before, (snapshot, size) = size, measure()
             if size != before and (not since or commit.day >= since):
                 found.append(Point(commit, size, size - before))

@@ -52,6 +52,6 @@ def unstaged_files_read(snapshot: Snapshot) -> Iterator[Callable[[], list[str]]]
     with snapshot.git.differing(_CHECKED_KINDS) as differing:
         yield lambda: [
             path
-            for path in filter(snapshot.concerns, differing())
+            for path in filter(snapshot.lookups.concerns, differing())
             if path in snapshot.entries or not snapshot.local
         ]

@@ -14,10 +14,14 @@ from datetime import date
 from functools import cached_property
 from typing import IO, NamedTuple
 
+from context_hooks.base import inputs
 from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 
 Entries = dict[str, str]
 """Paths with their "mode id"."""
+
+Difference = tuple[str, str, str]
+"""A path, with its entry before and after."""
 
 GONE = "-"
 """The entry of a path that this version lacks, although another version or the disk has it."""
@@ -66,6 +70,14 @@ def _records(output: str) -> list[str]:
     return output.split("\0")[:-1]
 
 
+def _differences(output: str) -> list[Difference]:
+    records = _records(output)
+    return [
+        (path, _change(record, 0), _change(record, 1))
+        for record, path in zip(records[::2], records[1::2], strict=True)
+    ]
+
+
 def _change(record: str, side: int) -> str:
     """One side of a raw diff record, as an entry: 0 for before, 1 for after."""
     fields = record.lstrip(":\n").split()
@@ -109,19 +121,45 @@ class Git:
         except InputError:
             return None
 
+    def ask(self, *arguments: str) -> str | None:
+        """An answer that depends on more than the index and history, and so is kept as an input of the
+        run.
+        """
+        inputs.answers[arguments] = self._try(*arguments)
+        return inputs.answers[arguments]
+
+    def _demand(self, *arguments: str) -> str:
+        answer = self.ask(*arguments)
+        return self._run(*arguments) if answer is None else answer
+
+    def id_of(self, revision: str) -> str | None:
+        return (self.ask("rev-parse", "-q", "--verify", revision) or "").strip() or None
+
+    def head_and_staged(self) -> tuple[str, list[Difference]] | None:
+        """HEAD, and how the index differs from it. None before the first commit."""
+        head = (self._try("rev-parse", "-q", "--verify", "HEAD") or "").strip()
+        return (head, _differences(self._run("diff-index", "--cached", *_RAW, head, "--"))) if head else None
+
+    def descends(self, commit: str, ancestor: str) -> bool:
+        return self._try("merge-base", "--is-ancestor", ancestor, commit) is not None
+
+    def between(self, one: str, other: str) -> list[Difference]:
+        """What was changed by each commit that only one of two commits has."""
+        return _differences(self._run(*_LOG, "-m", "--format=", *_RAW, f"{one}...{other}", "--"))
+
     def setting(self, key: str) -> str:
-        return (self._try("config", "--get", key) or "").strip()
+        return (self.ask("config", "--get", key) or "").strip()
 
     @cached_property
     def ignores_case(self) -> bool:
-        return self._try("config", "--bool", "core.ignorecase") == "true\n"
+        return self.ask("config", "--bool", "core.ignorecase") == "true\n"
 
     @cached_property
     def checks_out_crlf(self) -> bool:
         return self.setting("core.autocrlf").lower() in ("true", "yes", "on", "1")
 
     def attribute(self, path: str, name: str) -> str:
-        return _records(self._try("check-attr", "--cached", "-z", name, "--", path) or "\0")[-1]
+        return _records(self.ask("check-attr", "--cached", "-z", name, "--", path) or "\0")[-1]
 
     def is_removed(self, path: str) -> bool:
         """Whether HEAD has a file that the index lacks."""
@@ -130,10 +168,10 @@ class Git:
     @cached_property
     def filtered(self) -> frozenset[str]:
         """The files that are stored through a clean filter, such as git-crypt."""
-        return frozenset(_records(self._try("ls-files", "-z", "--", ":(exclude,attr:!filter)") or ""))
+        return frozenset(_records(self.ask("ls-files", "-z", "--", ":(exclude,attr:!filter)") or ""))
 
     def ignores(self, path: str) -> bool:
-        return self._try("check-ignore", "-q", "--", path) is not None
+        return self.ask("check-ignore", "-q", "--", path) is not None
 
     def commit(self, revision: str) -> Commit | None:
         if revision.startswith("-"):
@@ -157,16 +195,16 @@ class Git:
 
     @cached_property
     def unstaged(self) -> list[str]:
-        return _records(self._run("ls-files", "--modified", "-z"))
+        return _records(self._demand("ls-files", "--modified", "-z"))
 
     @cached_property
     def untracked(self) -> list[str]:
-        return _records(self._run("ls-files", "--others", "--exclude-standard", "-z"))
+        return _records(self._demand("ls-files", "--others", "--exclude-standard", "-z"))
 
     @cached_property
     def intended(self) -> frozenset[str]:
         """The paths of `git add -N`: in the index, and not part of the commit."""
-        added = self._run("diff-files", "--name-only", "-z", "--diff-filter=A", "--ita-invisible-in-index")
+        added = self._demand("diff-files", "--name-only", "-z", "--diff-filter=A", "--ita-invisible-in-index")
         return frozenset(_records(added))
 
     @cached_property
@@ -174,7 +212,7 @@ class Git:
         """The unstaged files in which `git add` would turn CRLF into LF."""
         automatic = self.setting("core.autocrlf").lower() not in ("", "false", "no", "off", "0")
         paths = set()
-        for record in _records(self._run("ls-files", "--modified", "--eol", "-z")):
+        for record in _records(self._demand("ls-files", "--modified", "--eol", "-z")):
             facts, _, path = record.partition("\t")
             in_index, _, attribute = facts.split()[:3]
             guessed = attribute == "attr/text=auto" or (attribute == "attr/" and automatic)
@@ -186,12 +224,13 @@ class Git:
     def differing(self, patterns: Sequence[str]) -> Iterator[Callable[[], list[str]]]:
         """The matching paths that are untracked or unstaged. Git looks for them while the caller works."""
         status = ("--no-optional-locks", "status", "--porcelain", "-z", "-uall", "--no-renames")
-        with _start(self.root, *status, "--ignore-submodules", "--", *patterns) as process:
+        arguments = (*status, "--ignore-submodules", "--", *patterns)
+        with _start(self.root, *arguments) as process:
 
             def found() -> list[str]:
                 # This is for a hint only, so a failure, as of a missing filter, is no error.
-                records = _records(os.fsdecode(process.communicate()[0]))
-                return [record[3:] for record in records if record[1] != " "]
+                output = inputs.answers[arguments] = os.fsdecode(process.communicate()[0])
+                return [record[3:] for record in _records(output) if record[1] != " "]
 
             yield found
 
@@ -224,10 +263,7 @@ class Git:
             output = self._try("diff-tree", "-r", *_RAW, base, commit, "--")
         else:
             output = self._try("diff-index", "--cached", *_RAW, base, "--")
-        if output is None:
-            return None
-        records = _records(output)
-        return {path: _change(record, 0) for record, path in zip(records[::2], records[1::2], strict=True)}
+        return None if output is None else {path: entry for path, entry, _ in _differences(output)}
 
     def history(self) -> list[tuple[Commit, Entries]]:
         """Each first-parent commit, oldest first, with the entries that it changed."""

@@ -3,6 +3,8 @@
 import os
 from contextlib import suppress
 
+from context_hooks.base import inputs
+
 MARKDOWN = (".md", ".MD", ".markdown", ".mdx", ".mdc")
 
 
@@ -43,7 +45,7 @@ class PathResolver:
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
         self.home = os.path.realpath(os.path.expanduser("~"))
-        self._names_home = not os.path.lexists(os.path.join(self.root, "~"))
+        self._names_home = not inputs.look_at(os.path.join(self.root, "~"))
         """Whether `~` stands for the home folder. It does not where the root has a folder of that name."""
 
     def absolute(self, path: str) -> str:

@@ -10,10 +10,11 @@ from enum import StrEnum
 from functools import cached_property
 from unicodedata import normalize
 
+from context_hooks.base import inputs
 from context_hooks.base.errors import MAX_FILE_BYTES
 from context_hooks.base.sizes import format_limit, format_size
 from context_hooks.base.text import Source, decode
-from context_hooks.snapshot import disk, globs
+from context_hooks.snapshot import disk, globs, lookups
 from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
 from context_hooks.snapshot.paths import MARKDOWN, PathResolver, child, down_to, is_outside, parent
@@ -48,8 +49,9 @@ class Snapshot:
         self.local = False
         self._drafts: Mapping[str, str] = {}
         self._sources: dict[str, Source] = {}
-        self._asked: set[str] = set()
-        self._searched: set[tuple[str, tuple[str, ...]]] = set()
+        self.lookups = lookups.start()
+        self._resolved: dict[tuple[str, bool], str | None] = {}
+        self._walked: dict[tuple[str, tuple[str, ...], bool], list[str]] = {}
 
     def changed_to(self, entries: Entries, mode: Mode) -> Snapshot:
         other = Snapshot(self.names, self.git, self.entries | entries, mode)
@@ -70,6 +72,10 @@ class Snapshot:
         return sorted([*found, *(path for path, entry in self.entries.items() if entry != GONE)])
 
     @cached_property
+    def _markdown(self) -> list[str]:
+        return [path for path in self._paths if path.endswith(MARKDOWN)]
+
+    @cached_property
     def _spellings(self) -> dict[str, str]:
         """Paths and folders by their composed form, since macOS tools may write Hangul decomposed."""
         foreign = (path for path in self._paths if not path.isascii())
@@ -77,7 +83,7 @@ class Snapshot:
 
     @cached_property
     def _by_lower_case(self) -> dict[str, str]:
-        return {path.lower(): path for path in self._paths if path.endswith((".md", ".MD", ".Md"))}
+        return {path.lower(): path for path in self._markdown}
 
     def in_other_case(self, path: str) -> str | None:
         """The markdown file whose path differs from this one only in letter case."""
@@ -91,7 +97,13 @@ class Snapshot:
 
     def kind(self, path: str) -> FileKind | None:
         """What is at a path itself, links not followed."""
-        self._asked.add(path.lower())
+        found = self._kind(path)
+        self.lookups.asked.add(path.lower())
+        if found is None:
+            self.lookups.absent.add(path.lower())
+        return found
+
+    def _kind(self, path: str) -> FileKind | None:
         entry = self.entries.get(path)
         if path in self._drafts:
             return FileKind.FILE
@@ -112,10 +124,15 @@ class Snapshot:
 
     def resolve(self, path: str) -> str | None:
         """The real name of a file or folder, with links followed inside the snapshot."""
+        if (path, self.local) not in self._resolved:
+            self._resolved[path, self.local] = self._resolve(path)
+        return self._resolved[path, self.local]
+
+    def _resolve(self, path: str) -> str | None:
         for _ in range(_MAX_LINK_HOPS):
             if "\0" in path:
                 return None
-            self._asked.add(path.lower())
+            self.lookups.asked.add(path.lower())
             if is_outside(path) and path not in self.entries:
                 if not self.local:
                     return None
@@ -156,19 +173,25 @@ class Snapshot:
 
     def ending(self, *endings: str) -> list[str]:
         """Every path with one of these endings. An ending that starts with `/` is a whole name."""
-        self._searched.add(("", endings))
+        self.lookups.searched.add(("", endings))
         loose = tuple(ending.lstrip("/") for ending in endings)
-        return [path for path in self._paths if path.endswith(loose) and f"/{path}".endswith(endings)]
+        among = self._markdown if all(ending.endswith(MARKDOWN) for ending in endings) else self._paths
+        return [path for path in among if path.endswith(loose) and f"/{path}".endswith(endings)]
 
     def walk(self, folder: str, *endings: str) -> list[str]:
         """The files under a folder, by the names that lead there. Links to folders are followed once."""
-        endings = endings or ("",)
+        key = folder, endings or ("",), self.local
+        if key not in self._walked:
+            self._walked[key] = self._walk(folder, key[1])
+        return list(self._walked[key])
+
+    def _walk(self, folder: str, endings: tuple[str, ...]) -> list[str]:
         found: list[str] = []
         seen: set[str] = set()
         pending = [folder]
         for spelled in pending:
             real = self.resolve(spelled)
-            self._searched.add((child(spelled if real is None else real, ""), endings))
+            self.lookups.searched.add((child(spelled if real is None else real, ""), endings))
             if real is None or real in seen:
                 continue
             seen.add(real)
@@ -192,16 +215,6 @@ class Snapshot:
         ending = re.split(r"[*?\]}]", pattern)[-1].rpartition("/")[2]
         found = self.walk(globs.fixed_folder(pattern), ending if ending.isascii() else "")
         return list(filter(globs.matcher(pattern), found))
-
-    def concerns(self, path: str) -> bool:
-        """Whether a change to this path could change an answer that the snapshot has given."""
-        return path.lower() in self._asked or any(
-            path.startswith(folder) and f"/{path}".endswith(endings) for folder, endings in self._searched
-        )
-
-    def concerns_any(self, paths: Iterable[str]) -> bool:
-        """The same for some files, and for the folders that they may bring or take with them."""
-        return any(self.concerns(part) for path in paths for part in down_to(path)[1:])
 
     # Reading them
 
@@ -233,6 +246,7 @@ class Snapshot:
 
     def read_all(self, files: Sequence[str]) -> Iterator[Source]:
         """Reads many real files in one stream, and keeps none of them in memory."""
+        self.lookups.read.update(path for path in files if not path.endswith(MARKDOWN))
         ids = [blob for blob in map(self.blob_id, files) if blob]
         blobs = self.git.blobs(ids) if self.git else iter(())
         for path in files:
@@ -266,6 +280,7 @@ class Snapshot:
 
     def _source(self, path: str, data: bytes | int | None) -> Source:
         if data is None:
+            inputs.doubts.append(path)
             return Source(path, "", "its content is missing from git's object store")
         if isinstance(data, int):
             return Source(

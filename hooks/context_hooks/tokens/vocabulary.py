@@ -7,7 +7,7 @@ import os
 import time
 from typing import TYPE_CHECKING
 
-from context_hooks.base import cache
+from context_hooks.base import cache, inputs
 from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def _is_genuine(encoding: str, data: bytes) -> bool:
 
 
 def _read(encoding: str, path: str) -> bytes | None:
+    inputs.read_from(path)
     if os.path.isfile(path):
         with contextlib.suppress(OSError), open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES)
