@@ -71,3 +71,41 @@ def many_clauses(repo, number):
     repo.commit(
         {"CLAUDE.md": "".join(case if n % 10 == 0 else stories.note(rng) for n, case in enumerate(cases))}
     )
+
+
+def prose(repo, megabytes):
+    """The vault, with technical prose: this manual, over and over, with its tables and its words of
+    trackers.
+    """
+    vault(repo, 1)
+    pages = [page.read_text("utf-8") for page in sorted((stories.ROOT / "docs").glob("*.md"))]
+    for copy in range(megabytes * 1_000_000 // sum(map(len, pages)) + 1):
+        repo.write({f"docs/{copy}/{n}.md": f"{page}\nCopy {copy}.\n" for n, page in enumerate(pages)})
+    repo.commit()
+
+
+def many_skills(repo, number):
+    front = "---\nname: job{0}\ndescription: >\n  Does job {0}.\nallowed-tools: [Read, Grep]\n---\nSteps.\n"
+    repo.write({f".claude/skills/job{n}/SKILL.md": front.format(n) for n in range(number)})
+    repo.commit({f"{folder}/CLAUDE.md": "Be brief.\n" for folder in (".", "web", "api", "docs")})
+
+
+def many_rule_files(repo, number):
+    repo.commit({f".claude/rules/{n}.md": "- A rule.\n" for n in range(number)})
+
+
+def many_workspaces(repo, number):
+    repo.write({f"src/{n // 200}/module_{n}.py": "" for n in range(3000 * number)})
+    names = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "MEMORY.md")
+    repo.commit({f"team{n}/{name}": f"# {name} {n}\n" for n in range(number) for name in names})
+
+
+def changelog(repo, megabytes):
+    entry = "## 1.{0}.0\n\n- Fixed the pending state of request {0}, and applied the patch.\n\n"
+    repo.commit({"CHANGELOG.md": "".join(map(entry.format, range(megabytes * 12_500)))})
+
+
+def passing_vault(repo, _):
+    stories.lay_out("vault", "mended", repo.root)
+    rng = random.Random(4)
+    repo.commit({f"notes/{n}.md": "".join(stories.note(rng) for _ in range(8)) for n in range(1177)})

@@ -1,8 +1,10 @@
 """Whole-process times and peak memory, held against the project's targets. Run it with `make bench`.
 
-Name some parts (vault, large, history, clauses, extremes) to run only those.
+Name some parts (vault, commit, shapes, large, history, clauses, extremes) to run only those.
 """
 
+import itertools
+import json
 import multiprocessing
 import os
 import shutil
@@ -13,7 +15,7 @@ import tempfile
 import time
 
 from benchmarks import repositories
-from support import extremes
+from support import extremes, stories
 from support.scratch import BIN, HOOKS, Repo
 
 FLOOR = [
@@ -22,6 +24,7 @@ FLOOR = [
     "import click, subprocess; subprocess.run(['git', 'ls-files', '-sz'], capture_output=True)",
 ]
 CHECK = [f"{BIN}/context-hooks", "check"]
+TODAY = ["--today", stories.TODAY]
 RIVALS = {"agnix": ["."], "skillsaw": ["lint"]}
 NO_TELEMETRY = {"DO_NOT_TRACK": "1", "AGNIX_TELEMETRY": "0"}
 missed = []
@@ -36,14 +39,14 @@ def built(repo, build, size):
     return repo
 
 
-def once(repo, command, cold):
+def once(repo, command, cold, **env):
     if cold:
         shutil.rmtree(repo.root / ".git/context-hooks", ignore_errors=True)
     started = time.perf_counter()
     process = subprocess.Popen(
         command,
         cwd=repo.root,
-        env=repo.env | NO_TELEMETRY,
+        env=repo.env | NO_TELEMETRY | env,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
@@ -82,31 +85,96 @@ def vault(new):
     small, large = built(new("small"), repositories.vault, 1), built(new("large"), repositories.vault, 10)
     commands = {"floor": FLOOR}
     for name, command in {**{hook: [f"{BIN}/{hook}"] for hook in HOOKS}, "check": CHECK}.items():
-        commands |= {f"{name}, warm": command, f"{name}, cold": command}
+        commands[f"{name}, cold"] = command
     rivals = os.environ.get("RIVALS_BIN", "")
     commands |= {name: [f"{rivals}/{name}", *flags] for name, flags in RIVALS.items() if rivals}
     times = measure(small, commands, 15)
-    targets = {f"{hook}, warm": 2 for hook in HOOKS} | {"check, warm": 3, "check, cold": 6}
+    targets = {"check, cold": 6}
     print("1,187 files")
     for name, measured in times.items():
         row(name, measured, measured[0] / times["floor"][0], targets.get(name), "x the floor")
 
     print("11,870 files")
-    for name, measured in measure(large, {"check, warm": CHECK, "check, cold": CHECK}, 7).items():
+    for name, measured in measure(large, {"check, cold": CHECK}, 7).items():
         row(
             name,
             measured,
             measured[0] / times[name][0],
-            2 if name.endswith("warm") else 10,
+            10,
             "x its time above",
         )
         missed.extend([f"{name}: memory"] * (measured[1] >= 150))
 
 
+def commit(new):
+    """The hooks as git starts them, and then a whole commit."""
+    repo, counter = built(new("commit"), repositories.passing_vault, 0), itertools.count()
+    commands = {
+        "floor": FLOOR,
+        **{hook: [f"{BIN}/{hook}", *TODAY] for hook in HOOKS},
+        "check": [*CHECK, *TODAY],
+    }
+    soul = repo.read("SOUL.md")
+
+    def rounds(name, commands, after):
+        runs = {each: [] for each in commands}
+        for _ in range(12):
+            repo.stage({name: f"{soul * (name == 'SOUL.md')}- Edit {next(counter)}.\n"})
+            for each, command in commands.items():
+                runs[each].append(once(repo, command, False, GIT_INDEX_FILE=".git/index"))
+            after()
+        return {
+            each: (statistics.median(run[0] for run in found[1:]), found[-1][1])
+            for each, found in runs.items()
+        }
+
+    for title, name, most in (
+        ("A commit of code only", "app.py", 1),
+        ("After an edit to a boot file", "SOUL.md", 2.5),
+    ):
+        print(title)
+        times = rounds(name, commands, repo.commit)
+        for each, measured in times.items():
+            limit = None if each == "floor" or (each == "check" and most > 1) else most
+            row(each, measured, measured[0] / times["floor"][0], limit, "x the floor")
+
+    print("A whole git commit of code only")
+    always = {"language": "system", "always_run": True, "pass_filenames": False}
+    other = {"id": "other", "name": "other", "entry": "true", **always}
+    ours = [{"id": hook, "name": hook, "entry": " ".join(commands[hook]), **always} for hook in HOOKS]
+    for runner, (label, hooks) in itertools.product(
+        ("pre-commit", "prek"), {"without": [], "with": ours}.items()
+    ):
+        repo.commit(
+            {".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": [other, *hooks]}]})}
+        )
+        repo.run(runner, "install", "-f")
+        before = int(repo.git("rev-list", "--count", "HEAD"))
+        measured = rounds("app.py", {"commit": ["git", "commit", "-qm", "Code"]}, list)["commit"]
+        assert int(repo.git("rev-list", "--count", "HEAD")) == before + 12
+        row(f"{runner}, {label} our hooks", measured)
+
+
+def shapes(new):
+    print("check, cold, on repositories of other shapes; linear time is at most 4x that of a quarter")
+    cases = {
+        "12 MB of prose": (repositories.prose, 12),
+        "500 skills": (repositories.many_skills, 500),
+        "8,000 rule files": (repositories.many_rule_files, 8000),
+        "32 workspaces, 96,000 paths": (repositories.many_workspaces, 32),
+        "a 15 MB changelog": (repositories.changelog, 15),
+    }
+    for name, (build, size) in cases.items():
+        part, whole = (
+            once(built(new(f"{build.__name__}{n}"), build, n), CHECK, True) for n in (size // 4, size)
+        )
+        row(name, whole, whole[0] / part[0], 6, "x a quarter")
+
+
 def large(new):
     repo = built(new("other"), repositories.with_other_files, 100_000)
     print("With 100,000 other files")
-    commands = {f"{hook}, {state}": [f"{BIN}/{hook}"] for hook in HOOKS for state in ("warm", "cold")}
+    commands = {f"{hook}, cold": [f"{BIN}/{hook}"] for hook in HOOKS}
     for name, measured in measure(repo, commands, 3).items():
         row(name, measured, measured[0], 1, " s")
 
@@ -158,7 +226,15 @@ def extreme(new):
 
 
 def main():
-    parts = {"vault": vault, "large": large, "history": history, "clauses": clauses, "extremes": extreme}
+    parts = {
+        "vault": vault,
+        "commit": commit,
+        "shapes": shapes,
+        "large": large,
+        "history": history,
+        "clauses": clauses,
+        "extremes": extreme,
+    }
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as top:
             parts[name](lambda name, top=top: Repo(top, name=name))

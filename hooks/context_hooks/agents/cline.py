@@ -2,7 +2,6 @@
 
 from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.agents.profile import Basis, Profile
-from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import parent
 
 _FOLDERS = (".clinerules", ".cline/rules")
@@ -19,7 +18,7 @@ def load(loader: Loader) -> None:
         for path in loader.snapshot.walk(folder, ".md", ".txt"):
             if parent(path) != folder:
                 loader.mark_not_loaded(path, "rules in a subfolder do not load")
-            elif front_matter.values(loader.snapshot.text(path)).get("disabled") is not True:
+            elif loader.fields(path).get("disabled") is not True:
                 loader.add_body(path, "rules")
 
 

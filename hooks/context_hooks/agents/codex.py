@@ -8,7 +8,6 @@ from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import Source
-from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child, down_to, parent
 
 CAPS = {"total_bytes": 32_768}
@@ -86,7 +85,7 @@ def _list_skills(loader: Loader, folders: list[str], home: str) -> None:
     roots = [child(folder, name) for folder in folders for name in (".agents/skills", ".codex/skills")]
     for root in dict.fromkeys([*roots, loader.home(".agents/skills"), f"{home}/skills"]):
         for path in snapshot.walk(root, "/SKILL.md"):
-            fields = front_matter.values(snapshot.text(path))
+            fields = loader.fields(path)
             policy = snapshot.text(f"{parent(path)}/agents/openai.yaml")
             if not fields.get("description") or not isinstance(fields.get("name") or "", str):
                 reason = "Codex skips this skill: its front matter lacks a readable `name` or `description`"

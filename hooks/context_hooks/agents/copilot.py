@@ -6,7 +6,6 @@ from context_hooks.agents.loader import AgentFileFinder, Loader, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.base.findings import Finding
-from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child
 
 _MAIN, _FOLDER = ".github/copilot-instructions.md", ".github/instructions"
@@ -22,7 +21,7 @@ def load(loader: Loader) -> None:
         imports.follow(loader, path, "start", depth=MAX_NESTING, repeats=False, first=".")
     loader.add_whole("GEMINI.md", "start")
     for path in loader.snapshot.walk(_FOLDER, ".md"):
-        fields = front_matter.values(loader.snapshot.text(path))
+        fields = loader.fields(path)
         scope = {part.strip() for pattern in strings(fields.get("applyTo")) for part in pattern.split(",")}
         if not path.endswith(".instructions.md"):
             loader.mark_not_loaded(path, "its name does not end in .instructions.md")
@@ -34,7 +33,7 @@ def load(loader: Loader) -> None:
                         Finding("always-loaded", source.path, 1, message, "rename the key")
                     )
     for path in loader.snapshot.walk(".claude/rules", ".md"):
-        if not front_matter.values(loader.snapshot.text(path)).get("paths"):
+        if not loader.fields(path).get("paths"):
             loader.add_whole(path, "rules")
     _drop_copies(loader)
     _list_descriptions(loader)
@@ -58,7 +57,7 @@ def _list_descriptions(loader: Loader) -> None:
             reason = "Copilot skips a skill whose name is not ASCII"
             loader.report_not_loaded(entry.path, reason, "spell its `name` in ASCII")
     for path in loader.snapshot.walk(".github/agents", ".md"):
-        if about := front_matter.values(loader.snapshot.text(path)).get("description"):
+        if about := loader.fields(path).get("description"):
             name = path.rpartition("/")[2].partition(".")[0]
             loader.listed.append(ListedEntry(name, path, f"- {name}: {about}"))
 

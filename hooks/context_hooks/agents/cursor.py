@@ -7,7 +7,6 @@ from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.findings import Finding
-from context_hooks.markdown import front_matter
 
 _FOLDER = ".cursor/rules"
 
@@ -20,7 +19,7 @@ def load(loader: Loader) -> None:
     for name in ("AGENTS.md", "CLAUDE.md", ".cursorrules"):
         loader.add_whole(name, "start")
     for path in loader.snapshot.walk(_FOLDER):
-        fields = front_matter.values(loader.snapshot.text(path))
+        fields = loader.fields(path)
         if path.endswith(".md") and _is_meant_as_rule(loader, path):
             loader.report_not_loaded(path, "Cursor skips a rule that is saved as .md", "rename it to .mdc")
         elif not path.endswith(".mdc"):

@@ -2,7 +2,6 @@
 
 from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.agents.profile import Basis, Profile
-from context_hooks.markdown import front_matter
 
 _FOLDER = ".kiro/steering"
 
@@ -15,7 +14,7 @@ def load(loader: Loader) -> None:
     snapshot = loader.snapshot
     loader.add_whole("AGENTS.md", "start")
     for path in (*snapshot.walk(loader.home(_FOLDER), ".md"), *snapshot.walk(_FOLDER, ".md")):
-        if front_matter.values(snapshot.text(path)).get("inclusion", "always") == "always":
+        if loader.fields(path).get("inclusion", "always") == "always":
             loader.add_body(path, "rules")
 
 

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from context_hooks.agents.boot_set import BootFile, BootSet, Cut, ListedEntry
 from context_hooks.base import yaml_nodes
+from context_hooks.base.cache import Cache
 from context_hooks.base.errors import MAX_IMPORTS, MAX_JSON5_CHARS, MAX_SETTINGS_CHARS, InputError
 from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import format_limit
 from context_hooks.base.text import BOM, Source
 from context_hooks.base.yaml_nodes import YamlError
+from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
 from context_hooks.snapshot.paths import child
 from context_hooks.snapshot.view import Snapshot
@@ -48,10 +50,15 @@ class Loader:
     """Collects one boot set while a profile walks through what its agent loads."""
 
     def __init__(
-        self, snapshot: Snapshot, start: str, caps: Mapping[str, int], configured: Collection[str] = ()
+        self,
+        snapshot: Snapshot,
+        start: str,
+        caps: Mapping[str, int],
+        configured: Collection[str] = (),
+        store: Cache | None = None,
     ) -> None:
         self.snapshot, self.start, self.caps = snapshot, start, caps
-        self._configured = configured
+        self._configured, self._store = configured, store
         self._changed_caps: dict[str, int] = {}
         self.files: list[BootFile] = []
         self.listed: list[ListedEntry] = []
@@ -106,6 +113,17 @@ class Loader:
             document = parse(source.text)
             self.add(source, via, "".join(document.raw[document.front :]))
         return source
+
+    def fields(self, path: str) -> dict[str, object]:
+        """A file's front matter. It is cached by blob, since a project may have hundreds of skills."""
+        real = self.snapshot.file(path) or path
+        blob = self.snapshot.blob_id(real)
+        if not blob or not self._store:
+            return front_matter.values(self.snapshot.text(real))
+        cached = self._store.file("front-matter")
+        if cached.get(blob) is None and (source := self.snapshot.read(real)) and not source.problem:
+            cached.put(blob, front_matter.values(source.text))
+        return dict(cached.get(blob) or {})
 
     def first_of(self, folder: str, *names: str) -> str | None:
         """The path of the first of these names that is a file in the folder."""

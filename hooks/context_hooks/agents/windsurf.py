@@ -4,7 +4,6 @@ from context_hooks.agents.boot_set import Cut, lost_between
 from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge
-from context_hooks.markdown import front_matter
 
 CAPS = {"file_chars": 12_000}
 
@@ -19,9 +18,7 @@ def load(loader: Loader) -> None:
     snapshot, cap = loader.snapshot, loader.caps["file_chars"]
     loader.add_whole("AGENTS.md", "start")
     rules = (path for folder in _FOLDERS for path in snapshot.walk(folder, ".md"))
-    always = [
-        path for path in rules if front_matter.values(snapshot.text(path)).get("trigger") == "always_on"
-    ]
+    always = [path for path in rules if loader.fields(path).get("trigger") == "always_on"]
     for source in filter(None, map(loader.read_once, [".windsurfrules", *always])):
         text, rule = source.text, f"Windsurf's documentation allows {cap:,} chars in a rule"
         cut = Cut(rule, (Gauge(len(text), cap, "chars"),), lost_between(text, cap, len(text)), is_sure=False)

@@ -1,4 +1,4 @@
-"""Repeats a check's last answer when nothing that it depended on has changed, before click or a parser loads.
+"""Repeats a check's last answer when nothing that it depended on has changed, before click loads.
 
 The index is HEAD plus what is staged. So only the paths of the commits in between can differ,
 and those whose staged entries differ. When in doubt, the check runs in full.

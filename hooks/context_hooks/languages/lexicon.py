@@ -9,6 +9,10 @@ from context_hooks.base.text import fold_case
 # Marks of Indic and Thai scripts are no \w. Ranges are spelled out by what they leave, which compiles fast.
 _TOKEN = re.compile(r"[0-9]+|(?:(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]")
 
+_ASCII_TOKEN = re.compile(r"[A-Za-z]+(?:'t)?|[0-9]+|[^\s_]")
+"""The same for ASCII, and several times as fast."""
+_HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")
+
 
 class Hit(NamedTuple):
     kind: str
@@ -31,11 +35,11 @@ def is_cjk(text: str) -> bool:
 def normal(text: str) -> str:
     """The form that a lexicon reads: folded, with a hyphen between letters as a space."""
     text = fold_case(text).replace("’", "'")
-    return re.sub(r"(?<=[^\W\d])-(?=[^\W\d])", " ", text) if "-" in text else text
+    return _HYPHEN.sub(" ", text) if "-" in text else text
 
 
 def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text)
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
 
 class Lexicon:
@@ -57,19 +61,26 @@ class Lexicon:
 
     def scan(self, text: str) -> list[Hit]:
         """Every phrase and leftover token of text that is already folded."""
-        found = list(_TOKEN.finditer(text))
-        words = tuple(token[0] for token in found)
-        hits, index = [], 0
+        words = tuple(tokens(text))
+        hits, index, end = [], 0, 0
         while index < len(words):
             kind, length = "", 1
             for phrase in self._starting.get(words[index], ()):
                 if words[index : index + len(phrase)] == phrase:
                     kind, length = self._kinds[phrase], len(phrase)
                     break
-            start, end = found[index].start(), found[index + length - 1].end()
+            start = end = text.index(words[index], end)
+            for word in words[index : index + length]:
+                end = text.index(word, end) + len(word)
             hits.append(Hit(kind, text[start:end], start, end))
             index += length
         return hits
 
+    def phrases(self, text: str) -> list[Hit]:
+        """Only the phrases. Most text has none, and is ruled out at once."""
+        if self._starting.keys().isdisjoint(tokens(text)):
+            return []
+        return [hit for hit in self.scan(text) if hit.kind]
+
     def kinds(self, text: str) -> set[str]:
-        return {hit.kind for hit in self.scan(normal(text)) if hit.kind}
+        return {hit.kind for hit in self.phrases(normal(text))}

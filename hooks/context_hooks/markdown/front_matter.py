@@ -2,6 +2,8 @@
 
 import json
 import re
+from functools import lru_cache
+from typing import Any
 
 from context_hooks.base import yaml_nodes
 from context_hooks.base.errors import MAX_YAML_CHARS
@@ -9,6 +11,7 @@ from context_hooks.base.text import BOM, split_lines
 from context_hooks.base.yaml_nodes import Node, YamlError
 
 FIELD = r"([^\s:#\-\[{\"'][^:]*):(?:\s+(.*))?$"
+_SIMPLE_LINE = r"""(?P<indent> *)(?:(?P<key>\w[\w.-]*):|-)(?: +(?:"(?P<quoted>[^"\\]*)"|(?P<plain>\S.*)))?"""
 _NEEDS_YAML = r"""^[\[\]{}"'|>&*!%@`#,?-]|: |\s#|:$"""
 
 
@@ -25,6 +28,37 @@ def length(lines: list[str]) -> int:
     return end if not inner or (has_key and not any(line.startswith("|") for line in inner)) else 0
 
 
+def _simple(lines: list[str]) -> dict[str, Node] | None:
+    """Fields whose values are plain text, or one list or map of it. Most are, and the YAML parser is slow."""
+    fields: dict[str, Node] = {}
+    key = indent = ""
+    for number, line in enumerate(lines, 1):
+        if not line:
+            continue
+        found = re.fullmatch(_SIMPLE_LINE, line)
+        if not found or (found["plain"] and re.search(_NEEDS_YAML, found["plain"])):
+            return None
+        node = Node(
+            yaml_nodes.scalar(found["plain"] or "") if found["quoted"] is None else found["quoted"], number
+        )
+        if found["key"] and not found["indent"]:
+            if (key := found["key"]) in fields:
+                return None
+            fields[key], indent = node, ""
+            key = "" if found["plain"] or found["quoted"] is not None else key
+            continue
+        if not key or node.value is None or indent not in ("", found["indent"] + "."):
+            return None
+        held: Any = fields[key].value or ({} if found["key"] else [])
+        if isinstance(held, dict) != bool(found["key"]) or found["key"] in held:
+            return None
+        indent = found["indent"] + "."
+        fields[key] = fields[key]._replace(
+            value=held | {found["key"]: node} if found["key"] else [*held, node]
+        )
+    return fields
+
+
 def parse(text: str) -> dict[str, Node]:
     """The fields of a file, with their lines in it. Raises YamlError for front matter that no agent reads."""
     if not text.removeprefix(BOM).startswith("---"):
@@ -32,25 +66,20 @@ def parse(text: str) -> dict[str, Node]:
     lines = split_lines(text[: 2 * MAX_YAML_CHARS])
     # The opening fence stays as a blank line, so that line numbers are the file's.
     lines = ["", *(line.rstrip() for line in lines[1 : max(length(lines) - 1, 0)])]
-    fields = {n: re.match(FIELD, line) for n, line in enumerate(lines, 1) if line}
-    simple = {
-        found[1].rstrip(): Node(yaml_nodes.scalar(found[2] or ""), number)
-        for number, found in fields.items()
-        if found and not re.search(_NEEDS_YAML, found[2] or "")
-    }
-    if len(simple) == len(fields):
+    if (simple := _simple(lines)) is not None:
         return simple
     try:
         value = yaml_nodes.load("\n".join(lines)).value
     except YamlError:
         # Claude Code quotes top-level values and tries again, so `paths: **/*.ts` works.
-        for number, found in fields.items():
-            if found and found[2] and found[2][0] not in "\"'|>" and found[1].rstrip() not in simple:
+        for number, found in enumerate([re.match(FIELD, line) for line in lines], 1):
+            if found and found[2] and found[2][0] not in "\"'|>" and re.search(_NEEDS_YAML, found[2]):
                 lines[number - 1] = f"{found[1]}: {json.dumps(found[2], ensure_ascii=False)}"
         value = yaml_nodes.load("\n".join(lines)).value
     return value if isinstance(value, dict) else {}
 
 
+@lru_cache(maxsize=4096)
 def values(text: str) -> dict[str, object]:
     """The plain values, and none when the front matter is broken."""
     try:

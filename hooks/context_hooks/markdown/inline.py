@@ -45,7 +45,7 @@ def without(text: str, stretches: Iterator[tuple[int, int]], filler: str = "") -
 
 
 def without_comments(text: str) -> str:
-    return without(text, comments(text))
+    return without(text, comments(text)) if "<!--" in text else text
 
 
 def is_struck(text: str) -> bool:
@@ -54,11 +54,16 @@ def is_struck(text: str) -> bool:
 
 def plain(text: str) -> str:
     """What a reader sees: no comments, struck-out text, link targets, tags or emphasis marks."""
-    if re.search(r"[<~\[*_`\\]", text):
+    if "<" in text or "~~" in text:
         text = re.sub(_STRUCK, " ", without_comments(text))
+    if "[" in text:
         text = re.sub(LINK, r"\1", re.sub(_WIKI_LINK, r"\1", text))
+    if "<" in text:
         text = re.sub(r"</?(?:[abiup]|em|strong|span|sub|sup|mark|code|small|font|div)\b[^<>]*>", "", text)
         text = re.sub(r"<br\s*/?>", "; ", text, flags=re.IGNORECASE)
+    if "\\" not in text and "_" not in text:
+        text = text.replace("*", "").replace("`", "")
+    else:
         text = re.sub(r"\\([^\w\s])|[*`]+|(?<!\w)_+|(?<!_)_++(?!\w)", r"\1", text)
     if "&" in text and ";" in text:
         from html import unescape

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -22,7 +22,6 @@ _BLOCKS = {
     "TableRow": "row",
     "FootnoteDefinition": "footnote",
 }
-_CELL_EVENTS = ({"Start": "TableCell"}, {"End": "TableCell"})
 
 
 class Block(NamedTuple):
@@ -71,18 +70,21 @@ class _Events:
             last -= 1
         return first, last
 
-    def read(self, with_text: bool = False) -> Iterator[tuple[str, str, Any, int, int]]:
-        """The event, its tag, the tag's details, and the range. Text and cells are most of them."""
+    def read(self, tags: Collection[str] | None = None) -> Iterator[tuple[str, str, Any, int, int]]:
+        """The event, its tag, the tag's details, and the range. With `tags`, only their events, and rules."""
         import pyromark
 
         event: Any
         options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
         for event, at in pyromark.events_with_range(self.text, options=options):
-            if not with_text and ("Text" in event or event in _CELL_EVENTS):
+            if tags and not ("Start" in event or "End" in event or event == "Rule"):
                 continue
-            name, tag = (event, "") if isinstance(event, str) else next(iter(event.items()))
-            tag, details = next(iter(tag.items())) if isinstance(tag, dict) else (tag, None)
-            yield name, tag, details, at["start"], at["end"]
+            [(name, tag)] = [(event, "")] if type(event) is str else event.items()
+            details = None
+            if type(tag) is dict:
+                [(tag, details)] = tag.items()
+            if not tags or tag in tags or name == "Rule":
+                yield name, tag, details, at["start"], at["end"]
 
 
 def blocks(text: str) -> list[Block]:
@@ -90,11 +92,9 @@ def blocks(text: str) -> list[Block]:
     events = _Events(text)
     stack = [Block("document", 1, 1, [])]
     ignored = 0
-    for name, tag, details, start, end in events.read():
+    for name, tag, details, start, end in events.read(_BLOCKS):
         if name == "Rule":
             stack[-1].children.append(Block("rule", events.line(start), events.line(start), []))
-        elif name not in ("Start", "End") or tag not in _BLOCKS:
-            continue
         elif name == "End" and ignored:
             ignored -= 1
         elif name == "End":
@@ -115,8 +115,8 @@ def links(text: str) -> list[Link]:
     events = _Events(text)
     return [
         Link(details["dest_url"], *events.span(start, end), details["id"])
-        for name, tag, details, start, end in events.read()
-        if name == "Start" and tag in ("Link", "Image") and details["link_type"] not in ("Email", "Autolink")
+        for name, tag, details, start, end in events.read(("Link", "Image"))
+        if name == "Start" and details["link_type"] not in ("Email", "Autolink")
     ]
 
 
@@ -145,7 +145,7 @@ def runs(text: str) -> Iterator[Run]:
     items = 0
     in_code = in_comment = False
     pending: tuple[int, int] | None = None
-    for name, tag, _, start, end in events.read(with_text=True):
+    for name, tag, _, start, end in events.read():
         if name == "Text" and not in_code:
             escaped = data[start - 1 : start] == b"\\"
             pending = (pending[0] if pending else start - escaped, end)

@@ -45,6 +45,8 @@ def tables(lines: list[str]) -> Iterator[Table]:
     table: Table | None = None
     interrupted = False
     for number, line in enumerate(lines, 1):
+        if table is None and "|" not in line:
+            continue
         bare = line.lstrip("> \t")
         following = lines[number] if number < len(lines) else ""
         # Among rows, `| - | - |` is an empty row and not the start of another table.

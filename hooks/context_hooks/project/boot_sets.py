@@ -37,7 +37,9 @@ def detect_boot_sets(selector: FileSelector, start: str | None = None) -> list[B
         if PROFILES[agent].gives_way and config.agents is None:
             starts = [folder for folder in starts if folder not in homes]
         for folder in starts if start is None or not starts else [start]:
-            loader = Loader(snapshot, folder, agent_caps(config, agent), config.caps.get(agent, ()))
+            loader = Loader(
+                snapshot, folder, agent_caps(config, agent), config.caps.get(agent, ()), selector.cache
+            )
             PROFILES[agent].load(loader)
             for path in extra:
                 if all(file.path != snapshot.file(path) for file in loader.files):

@@ -60,7 +60,7 @@ class Project:
         self.paths = list(paths)
         """The files named on the command line."""
         self.today = request.today or (files.commit.day if files.commit else date.today())
-        self.selector = FileSelector(files, settings)
+        self.selector = FileSelector(files, settings, store)
         self.shell = Shell(files.names, request.flags)
 
     @classmethod

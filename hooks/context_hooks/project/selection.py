@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.config import Config, Term
 from context_hooks.snapshot.paths import is_outside, parent
@@ -29,8 +30,8 @@ def _is_copy(folder: str) -> bool:
 
 
 class FileSelector:
-    def __init__(self, snapshot: Snapshot, config: Config) -> None:
-        self.snapshot, self.config = snapshot, config
+    def __init__(self, snapshot: Snapshot, config: Config, store: Cache) -> None:
+        self.snapshot, self.config, self.cache = snapshot, config, store
         self.passed_over: set[str] = set()
         """The folders whose agent files `live` has left out."""
 

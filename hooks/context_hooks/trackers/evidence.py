@@ -56,7 +56,7 @@ class GroupEvidence:
 
     def _topics(self, texts: list[str]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {kind: [] for kind in ("nouns", "weak_nouns", "vetoes", "legends")}
-        for hit in self.words.topics.scan(normal(" | ".join(text[:LONGEST_HEADING] for text in texts))):
+        for hit in (hit for text in texts for hit in self.words.topics_in(text[:LONGEST_HEADING])):
             found.get(hit.kind, []).append(hit.text)
         return found
 

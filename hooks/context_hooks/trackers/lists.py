@@ -138,7 +138,9 @@ def _item(text: str, line: int, words: TrackerWords, ticked: bool, boxed: bool) 
 
 
 def _said(text: str, line: int, words: TrackerWords) -> list[Field]:
-    fields = []
+    fields: list[Field] = []
+    if not text:
+        return fields
     parts = [part.strip(" ()（）") for part in re.split(_BREAKS, text)]
     for label, part in zip(["", *parts], parts, strict=False):
         role = words.role(label)

@@ -7,9 +7,10 @@ for any other mark but `#`.
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import groupby
+from functools import cache, cached_property
+from itertools import accumulate, compress, groupby
 from string import digits, punctuation
 from typing import NamedTuple
 
@@ -29,6 +30,26 @@ class Candidates(NamedTuple):
     """Those, and the lines with a status such as "pending" near a sign of submissions. None is every line."""
 
 
+_LETTERS = bytes(byte if byte in b"\nabcdefghijklmnopqrstuvwxyz" else 32 for byte in range(256))
+
+
+class Sketch:
+    """A text's sketch, with the lines on which a phrase could stand. One pass finds those for all finders."""
+
+    def __init__(self, text: str, keys: frozenset[bytes], initials: re.Pattern[str]) -> None:
+        text = _folded(text if "\n" in text else text.replace("\r", "\n"))
+        self.data = b"\n" + _sketch(text)
+        lines = self.data.translate(_LETTERS).split(b"\n")
+        self.starts = [0, *accumulate(map((1).__add__, map(len, lines)))]
+        self.words = lines
+        present = list(map(keys.intersection, map(bytes.split, lines)))
+        self.keyed = list(compress(enumerate(present), present))
+        """The lines with some of the key words, and which."""
+        written = () if text.isascii() else enumerate(text.split("\n"), 1)
+        self.foreign = [number for number, line in written if not line.isascii() and initials.search(line)]
+        """The lines with a character that is telling of some phrase outside ASCII."""
+
+
 class PhraseFinder:
     """Finds phrases in a sketch. Each pattern is compiled when a text first needs it."""
 
@@ -37,7 +58,7 @@ class PhraseFinder:
 
     @cached_property
     def _sketches(self) -> set[bytes]:
-        return {b" ".join(_sketch(phrase).split()) for phrase in self._phrases} - {b""}
+        return {b" ".join(_sketch(_folded(phrase)).split()) for phrase in self._phrases} - {b""}
 
     @cached_property
     def _latin(self) -> re.Pattern[bytes]:
@@ -47,15 +68,44 @@ class PhraseFinder:
     def _other(self) -> re.Pattern[bytes]:
         return re.compile(b"(%b)" % _any_of(each for each in self._sketches if not each.isascii()))
 
-    def is_in(self, text: str) -> bool:
-        return any(self.find(b"\n" + _sketch(text)))
+    @cached_property
+    def _by_key(self) -> dict[bytes, list[list[bytes]]]:
+        """The words of each phrase in Latin letters, by its longest."""
+        found = defaultdict(list)
+        for words in filter(
+            None, (each.translate(_LETTERS).split() for each in self._sketches if each.isascii())
+        ):
+            found[max(words, key=len)].append(words)
+        return found
 
-    def find(self, sketch: bytes) -> Iterator[tuple[int, int, int]]:
-        """The line, start and end of each phrase. The sketch opens with a line end."""
-        for pattern in [self._latin] if sketch.isascii() else [self._latin, self._other]:
-            number = position = 0
-            for found in pattern.finditer(sketch):
-                number, position = number + sketch.count(b"\n", position, found.end()), found.end()
+    @cached_property
+    def keys(self) -> frozenset[bytes]:
+        return frozenset(self._by_key)
+
+    def _may_be_on(self, line: bytes, keys: Iterable[bytes]) -> bool:
+        return any(all(map(line.__contains__, words)) for key in keys for words in self._by_key[key])
+
+    @cached_property
+    def initials(self) -> set[str]:
+        """One character of each other phrase."""
+        return {max(each.decode("utf-8", "replace")) for each in self._sketches if not each.isascii()}
+
+    def is_in(self, text: str) -> bool:
+        return self.is_on(b"\n" + _sketch(_folded(text)))
+
+    def is_on(self, line: bytes) -> bool:
+        """For a line of a sketch, after a line end."""
+        return bool(self._latin.search(line) or (not line.isascii() and self._other.search(line)))
+
+    def find(self, sketch: Sketch) -> Iterator[tuple[int, int, int]]:
+        """The line, start and end of each phrase."""
+        data, starts, keys = sketch.data, sketch.starts, self.keys
+        for number, present in sketch.keyed:
+            if not keys.isdisjoint(present) and self._may_be_on(sketch.words[number], keys & present):
+                for found in self._latin.finditer(data, starts[number] - 1, starts[number + 1]):
+                    yield number, *found.span(1)
+        for number in sketch.foreign:
+            for found in self._other.finditer(data, starts[number], starts[number + 1]):
                 yield number, *found.span(1)
 
 
@@ -73,7 +123,8 @@ class Prefilter(NamedTuple):
     """Words such as "company", which count only at the end of a label, a cell or a line."""
 
     def candidates(self, path: str, text: str) -> Candidates:
-        sketch = b"\n" + _sketch(text if "\n" in text else text.replace("\r", "\n"))
+        whole = Sketch(text, *_all_keys(self))
+        sketch = whole.data
 
         def line_at(start: int) -> bytes:
             return (
@@ -86,25 +137,25 @@ class Prefilter(NamedTuple):
 
         telling = {
             number
-            for number, start, end in self.sent.find(sketch)
-            if _is_status(sketch, start, end)
-            or (b"0" in (line := line_at(start)) and any(self.cues.find(line)))
+            for number, start, end in self.sent.find(whole)
+            if _is_status(sketch, start, end) or (b"0" in (line := line_at(start)) and self.cues.is_on(line))
         }
         telling.update(
-            number for number, start, _ in self.announcements.find(sketch) if b"0" in line_at(start)
+            number for number, start, _ in self.announcements.find(whole) if b"0" in line_at(start)
         )
-        weak = {number for number, start, end in self.weak.find(sketch) if _is_status(sketch, start, end)}
-        return Candidates(telling, telling.union(self._near_signs(path, sketch, weak - telling)))
+        weak = {number for number, start, end in self.weak.find(whole) if _is_status(sketch, start, end)}
+        return Candidates(telling, telling.union(self._near_signs(path, whole, weak - telling)))
 
-    def _near_signs(self, path: str, sketch: bytes, numbers: set[int]) -> Iterator[int]:
+    def _near_signs(self, path: str, whole: Sketch, numbers: set[int]) -> Iterator[int]:
         """Those of the lines that have a noun in the path or a heading above, or a noun or label nearby."""
         if not numbers or self.nouns.is_in(path):
             yield from numbers
             return
-        nouns = [number for number, _, _ in self.nouns.find(sketch)]
+        sketch = whole.data
+        nouns = [number for number, _, _ in self.nouns.find(whole)]
         labels = (
             number
-            for number, _, end in self.labels.find(sketch)
+            for number, _, end in self.labels.find(whole)
             if re.match(rb"[^\n|,]{0,24}\|| *\n", sketch[end : end + 25])
         )
         signs = sorted([*nouns, *labels])
@@ -125,9 +176,24 @@ class Prefilter(NamedTuple):
                 yield number
 
 
-def _sketch(text: str) -> bytes:
-    data = text.encode() if text.isascii() else fold_case(text).replace("’", "").encode("utf-8", "replace")
-    return data.translate(_SKETCH, b"*'`")
+@cache
+def _all_keys(prefilter: Prefilter) -> tuple[frozenset[bytes], re.Pattern[str]]:
+    finders = [finder for finder in prefilter if finder is not prefilter.cues]
+    initials = "".join(sorted({char for finder in finders for char in finder.initials}))
+    return frozenset(key for finder in finders for key in finder.keys), re.compile(f"[{initials}]")
+
+
+def _folded(text: str) -> str:
+    """Only the lines outside ASCII need it, since the sketch's table lowers the rest."""
+    if text.isascii():
+        return text
+    return "\n".join([line if line.isascii() else fold_case(line) for line in text.split("\n")]).replace(
+        "’", ""
+    )
+
+
+def _sketch(folded: str) -> bytes:
+    return folded.encode("utf-8", "replace").translate(_SKETCH, b"*'`")
 
 
 def _is_status(sketch: bytes, start: int, end: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 from context_hooks.base.reasons import Decision, decide
@@ -22,6 +23,7 @@ from context_hooks.trackers.records import LONGEST_CELL, PARTS, Form, Problem, R
 from context_hooks.trackers.sentences import LINE_REASONS, LineEvidence
 from context_hooks.trackers.words import TrackerWords
 
+_SIGNS = {*TELLING_ROLES, *DATE_ROLES, *SENT_ROLES}
 _ITEMS = (Outcome.ITEM, Outcome.NOT_UNDERSTOOD, Outcome.DECIDED, Outcome.LIKELY)
 
 
@@ -149,10 +151,25 @@ class FileReader:
             else:
                 yield Reading((line, line), decision, None)
 
+    def _worth_deciding(self, group: GroupEvidence) -> list[RecordEvidence]:
+        """On the first pass, the records that have a sign of their own, or a field that the group makes
+        one.
+        """
+        wanted, records = self._candidates and self._candidates.all, group.group.records
+        if not wanted or group.declared_by or group.heading_status or group.waiting_heading:
+            return group.records
+        is_about = group.date_labels or group.noun or group.weak_nouns
+        worth = [
+            not wanted.isdisjoint(range(record.span[0], record.span[1] + 1))
+            or (is_about and any(field.role.rstrip("?") in _SIGNS for field in record.fields))
+            for record in records
+        ]
+        return list(compress(group.records, worth)) if any(worth) else []
+
     def _records(self, group: GroupEvidence) -> Iterator[Reading]:
         orders = None
         declaration = self.declarations.trackers.get(group.group.line)
-        for evidence in group.records:
+        for evidence in self._worth_deciding(group):
             decision, submission = decide(RECORD_REASONS, evidence), None
             if decision.outcome in _ITEMS:
                 orders = orders or _orders(group)

@@ -14,6 +14,8 @@ from context_hooks.trackers.records import Field, Form, Record, RecordGroup, gro
 from context_hooks.trackers.words import TrackerWords
 
 _LONGEST_CAPTION = 80
+_LONGEST_FORM = 100
+"""A table with more rows is no single item, and with no known header only its wanted rows are read."""
 
 
 def groups(
@@ -38,12 +40,14 @@ def groups(
     for table in tables.tables(document.prose):
         start = table.header.line
         headings = (each.first for each in document.headings_over(start)[-2:] or [document.section_at(start)])
-        if is_wanted(start - 3, table.rows[-1].line if table.rows else start) or any(
-            is_wanted(n, n) for n in headings
-        ):
-            context, own = _context(document, lines, table), declared.get(start)
+        is_headed = is_wanted(start - 3, start) or any(is_wanted(n, n) for n in headings)
+        if is_headed or is_wanted(start, table.rows[-1].line if table.rows else start):
+            context, own, read = _context(document, lines, table), declared.get(start), table
+            if not is_headed and table.rows[_LONGEST_FORM:] and not any(map(words.role, table.header.cells)):
+                read = table._replace(rows=[row for row in table.rows if is_wanted(row.line, row.line)])
+            is_form = not own and not table.rows[_LONGEST_FORM:]
             body.append(
-                (not own and _key_values(table, context, words)) or _rows(table, context, own or words)
+                (is_form and _key_values(table, context, words)) or _rows(read, context, own or words)
             )
         for row in (table.header, *table.rows):
             lines[row.line - 1] = ""

@@ -57,6 +57,7 @@ class TrackerWords:
         self._cues = Lexicon({"filler": [*status["filler"], *headers["when"]]}, {"cue": cues})
         self._announcement_phrases = Lexicon({"phrase": long_cues})
 
+        self.topics_in = cache(lambda text: self.topics.phrases(normal(text)))
         self._mentions = cache(self._find_dates)
 
     def with_columns(self, columns: Mapping[str, str]) -> "TrackerWords":
@@ -83,7 +84,7 @@ class TrackerWords:
 
     def topic_in(self, text: str, kind: str) -> str:
         """The first phrase of one group under [trackers] in a text."""
-        return next((hit.text for hit in self.topics.scan(normal(text)) if hit.kind == kind), "")
+        return next((hit.text for hit in self.topics_in(text) if hit.kind == kind), "")
 
     def is_note(self, label: str) -> bool:
         return normal(label) in self._notes
@@ -109,7 +110,7 @@ class TrackerWords:
 
     def announcement_phrase(self, text: str) -> str:
         """The first phrase of several words, such as "decision expected", that names an announcement."""
-        return next((hit.text for hit in self._announcement_phrases.scan(normal(text)) if hit.kind), "")
+        return next((hit.text for hit in self._announcement_phrases.phrases(normal(text))), "")
 
     def is_day_sent(self, status: str) -> bool:
         """Whether the date in a status, as in "Submitted 3/1", is the day it was sent."""

@@ -9,7 +9,6 @@ from context_hooks.agents.claude_code import listing, memory
 from context_hooks.agents.claude_code.instructions import Instructions
 from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
-from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child, down_to
 
 CAPS = {
@@ -99,7 +98,7 @@ def _add_chosen(loader: Loader, folders: list[str], kind: str, name: object) -> 
         path for folder in folders if name for path in loader.snapshot.walk(child(folder, kind), ".md")
     ):
         if name in (
-            front_matter.values(loader.snapshot.text(path)).get("name"),
+            loader.fields(path).get("name"),
             path.rpartition("/")[2][:-3],
         ):
             return loader.add_body(path, kind) is not None

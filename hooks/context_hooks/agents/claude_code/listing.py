@@ -7,7 +7,6 @@ from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, dig, strings
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip, utf16_size
-from context_hooks.markdown import front_matter
 from context_hooks.snapshot.paths import child, is_outside, parent
 
 _FIRST_LINE_CHARS = 100
@@ -20,7 +19,7 @@ def load(loader: Loader, folders: Sequence[str], overrides: object) -> None:
     names: set[str] = set()
     overflow = []
     for name, path in (entry for folder in folders for entry in _skills_and_commands(loader, folder)):
-        fields = front_matter.values(snapshot.text(path))
+        fields = loader.fields(path)
         if name in names or fields.get("disable-model-invocation") in (True, "true") or fields.get("paths"):
             continue
         names.add(name)
@@ -46,7 +45,7 @@ def load(loader: Loader, folders: Sequence[str], overrides: object) -> None:
         loader.findings.append(Finding("listing-cut", overflow[0], 1, message, advice, amount=len(overflow)))
     subagents: dict[str, ListedEntry] = {}
     for path in (path for folder in folders for path in snapshot.walk(child(folder, "agents"), ".md")):
-        fields = front_matter.values(snapshot.text(path))
+        fields = loader.fields(path)
         if fields.get("name") and fields.get("description"):
             name = str(fields["name"])
             subagents.setdefault(name, ListedEntry(name, path, f"- {name}: {fields['description']}"))
