@@ -2,13 +2,15 @@
 on it.
 """
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from context_hooks.base.reasons import Decision, decide
 from context_hooks.clauses.case import Case
-from context_hooks.clauses.evidence import EvidenceReader, readable
+from context_hooks.clauses.evidence import EvidenceReader, Place, readable
 from context_hooks.clauses.reasons import CASE_REASONS, CaseEvidence, Outcome
 from context_hooks.clauses.split import Clause, clauses, has_words
 from context_hooks.clauses.stamps import DateEvidence, IncidentDateFinder
@@ -33,17 +35,18 @@ class CaseDetector:
     def __init__(self, phrasebook: Phrasebook, grammar: Grammar) -> None:
         self._grammar = grammar
         self._reader = EvidenceReader(phrasebook["rules"])
+        self._wording = lru_cache(maxsize=1024)(self._reader.evidence)
         self._dates = IncidentDateFinder(phrasebook["rules"], grammar)
 
     def cases(self, path: str, document: Document) -> list[Case]:
         return [
             Case(clause.span, day, clause.summary, decision.outcome == Outcome.VIOLATION)
-            for clause, day, decision in self.rulings(path, document)
+            for clause, day, decision in self.rulings(path, document, skim=True)
             if decision.outcome != Outcome.NONE
         ]
 
-    def rulings(self, path: str, document: Document) -> Iterator[Ruling]:
-        """The decision on each clause. No two of them overlap."""
+    def rulings(self, path: str, document: Document, skim: bool = False) -> Iterator[Ruling]:
+        """The decision on each clause. No two of them overlap. `skim` leaves out table rows of mere data."""
         name = path.rpartition("/")[2].rpartition(".")[0]
         for section, grouped in groupby(clauses(document, self._grammar), lambda clause: clause.section):
             own, headings = list(grouped), (name, *section.above, section.title)
@@ -51,12 +54,22 @@ class CaseDetector:
             if heading.day and own[0].is_section and not own[1:]:
                 yield self._under_dated_heading(own, heading, headings)
                 continue
-            rulings = [self._rule_on(clause, self._dates.find(clause.whole), headings) for clause in own]
+            read = (
+                clause for clause in own if not (skim and clause.is_row and self._is_data(clause, headings))
+            )
+            rulings = [self._rule_on(clause, self._dates.find(clause.whole), headings) for clause in read]
             # All that stands under a dated heading is one case, unless it holds cases of other days.
             if heading.day and not any(each.is_case and each.day != heading.day.text for each in rulings):
                 whole = self._under_dated_heading(own, heading, headings)
                 rulings = [whole] if whole.is_case or not any(each.is_case for each in rulings) else rulings
             yield from rulings
+
+    def _is_data(self, row: Clause, headings: tuple[str, ...]) -> bool:
+        """Whether it lacks what every case has: advice, a label, or a place among rules or lessons."""
+        if self._reader.place(headings, row.around) in (Place.LESSONS, Place.RULES):
+            return False
+        words = self._wording(re.sub(r"\d", "0", row.text))
+        return not (words.advice or words.hint or words.violation_label)
 
     def _under_dated_heading(
         self, body: Sequence[Clause], date: DateEvidence, headings: tuple[str, ...]
@@ -67,7 +80,7 @@ class CaseDetector:
         return self._rule_on(whole, DateEvidence(lineage=lineage) if lineage.isalpha() else date, headings)
 
     def _rule_on(self, clause: Clause, date: DateEvidence, headings: tuple[str, ...]) -> Ruling:
-        text = clause.whole if date.day and has_words(self._grammar, clause.whole) else ""
+        text = clause.whole if date.day and (clause.is_row or has_words(self._grammar, clause.whole)) else ""
         words = self._reader.evidence(text)
         if (
             clause.is_section

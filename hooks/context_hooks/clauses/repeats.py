@@ -44,16 +44,18 @@ def repeats(found: Sequence[Statement]) -> Iterator[list[int]]:
     """Groups of statements, by index, that are almost word for word the same, by the overlap of their
     word pairs.
     """
-    shingles = [set(pairwise(stems.split())) for _, stems, _ in found]
-    spread = Counter(pair for pairs in shingles for pair in pairs)
+    alike = Counter(values for _, _, values in found)
+    shingles = [set(pairwise(stems.split() if alike[values] > 1 else ())) for _, stems, values in found]
+    spread = Counter(chain.from_iterable(shingles))
+    shared = {pair for pair, times in spread.items() if times > 1}
     index: dict[tuple[str, str], list[int]] = defaultdict(list)
     groups: dict[int, list[int]] = {}
     for number, pairs in enumerate(shingles):
-        if len(pairs) < _FEWEST_PAIRS:
+        if len(pairs) < _FEWEST_PAIRS or len(pairs & shared) < _RESTATED * len(pairs):
             continue
         # Two sets that overlap this much must share one of their rarest members.
-        rarest = sorted(pairs, key=lambda pair: (spread[pair], pair))[: int(len(pairs) * (1 - _RESTATED)) + 1]
-        rarest = [pair for pair in rarest if spread[pair] > 1]
+        rarest = sorted(sorted(pairs), key=spread.__getitem__)[: int(len(pairs) * (1 - _RESTATED)) + 1]
+        rarest = [pair for pair in rarest if pair in shared]
         sharing = Counter(chain.from_iterable(index[pair][:_LONGEST_POSTING] for pair in rarest))
         for earlier in highest(sharing, _MOST_TRIED):
             common = len(pairs & shingles[earlier])

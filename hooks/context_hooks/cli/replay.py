@@ -4,6 +4,7 @@ The index is HEAD plus what is staged. So only the paths of the commits in betwe
 and those whose staged entries differ. When in doubt, the check runs in full.
 """
 
+import gc
 import os
 import re
 import sys
@@ -40,6 +41,7 @@ class Run(NamedTuple):
 
 def run_or_repeat(check: Callable[[], object]) -> None:
     """Exits as `check` does, or as it did the last time."""
+    gc.set_threshold(100_000)  # Imports make few cycles.
     git = position = None
     if not any(word.startswith(("--base", "--rev", "--help", "--version")) for word in sys.argv[1:]):
         with suppress(InputError, OSError):
@@ -77,6 +79,7 @@ def _repeat(last: Run) -> NoReturn:
     except InputError as error:
         console.print_error(f"{os.path.basename(sys.argv[0])}: {error}")
         sys.exit(2)
+    gc.freeze()  # Spares the collection at exit.
     sys.exit(last.status)
 
 
@@ -118,7 +121,7 @@ def _differences(git: Git, last: Run, head: str, staged: list[Difference]) -> It
     was_staged = {(path, before, after) for path, before, after in last.staged}
     yield from set(staged) - was_staged
     committed = git.between(last.head, head) if head != last.head else []
-    is_forward = not committed or git.descends(head, last.head)
+    is_forward = all(GONE not in each for each in committed) or git.descends(head, last.head)
     for path, before, after in committed:
         yield from [(path, before, after)] if is_forward else [(path, before, after), (path, after, before)]
     for path, before, after in was_staged.difference(staged, committed if is_forward else ()):

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from context_hooks.dates.grammar import Grammar, Mention
 from context_hooks.dates.periods import to_date_range
 
 _MARGIN = 16
-_NUMBERS = re.compile(rf"(?s)[\d〇十](?:.{{0,{2 * _MARGIN}}}?[\d〇十])*+")
+_NUMBERS = re.compile(rf"[\d〇十](?:[^|]{{0,{2 * _MARGIN}}}?[\d〇十])*+")
 
 
 class Day(NamedTuple):
@@ -20,11 +21,17 @@ class Day(NamedTuple):
     """Two bare numbers, which need not be a date."""
 
 
+_mentions = lru_cache(maxsize=4096)(Grammar.mentions)
+
+
 def _mentions_near_digits(grammar: Grammar, text: str) -> Iterator[Mention]:
     """Reads only the stretches that could hold a day, which in prose is a small part."""
     for stretch in _NUMBERS.finditer(text):
         start, end = max(stretch.start() - _MARGIN, 0), stretch.end() + _MARGIN
-        for mention in grammar.mentions(text[start:end]):
+        # A cell is read by itself, and so once however many rows repeat it.
+        start = max(start, text.rfind("|", start, stretch.start()) + 1)
+        rest = text[stretch.end() : end].partition("|")[0]
+        for mention in _mentions(grammar, text[start : stretch.end()] + rest):
             yield mention._replace(start=mention.start + start, end=mention.end + start)
 
 

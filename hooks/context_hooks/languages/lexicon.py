@@ -7,7 +7,7 @@ from typing import NamedTuple
 from context_hooks.base.text import fold_case
 
 # Marks of Indic and Thai scripts are no \w. Ranges are spelled out by what they leave, which compiles fast.
-_TOKEN = re.compile(r"[0-9]+|(?:(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]")
+_TOKEN = r"[0-9]+|(?:(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]"
 
 _ASCII_TOKEN = re.compile(r"[A-Za-z]+(?:'t)?|[0-9]+|[^\s_]")
 """The same for ASCII, and several times as fast."""
@@ -39,7 +39,7 @@ def normal(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+    return _ASCII_TOKEN.findall(text) if text.isascii() else re.findall(_TOKEN, text)
 
 
 class Lexicon:

@@ -11,7 +11,7 @@ import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import IO, NamedTuple
 
 from context_hooks.base import inputs
@@ -84,10 +84,24 @@ def _change(record: str, side: int) -> str:
     return GONE if fields[side] == "000000" else f"{fields[side]} {fields[side + 2]}"
 
 
-def _check_version(folder: str) -> None:
-    version = re.search(r"(\d+)\.(\d+)", _finish(_start(folder, "--version")))
-    if version and (int(version[1]), int(version[2])) < OLDEST:
-        raise InputError(f"git: version {version[0]} is too old; {OLDEST[0]}.{OLDEST[1]} or newer is needed")
+@cache
+def _locate(start: str) -> tuple[str, str, bool] | None:
+    """The root, the common folder, and whether the clone is shallow. The two questions run side by side."""
+    asking = _start(start, "rev-parse", "--show-toplevel", "--git-common-dir", "--is-shallow-repository")
+    with asking:
+        version = re.search(r"(\d+)\.(\d+)", _finish(_start(start, "--version")))
+        if version and (int(version[1]), int(version[2])) < OLDEST:
+            raise InputError(
+                f"git: version {version[0]} is too old; {OLDEST[0]}.{OLDEST[1]} or newer is needed"
+            )
+        try:
+            root, folder, shallow = _finish(asking).rsplit("\n", 3)[:3]
+        except InputError:
+            above = [start[:end] for end in range(len(start) + 1) if start[end : end + 1] in ("", os.sep)]
+            if "GIT_DIR" in os.environ or any(os.path.isfile(f"{path}/.git/HEAD") for path in above):
+                raise
+            return None
+    return root, os.path.realpath(os.path.join(start, folder)), shallow == "true"
 
 
 def remote_head(url: str) -> str:
@@ -101,16 +115,8 @@ class Git:
     @classmethod
     def find(cls, start: str) -> Git | None:
         """The repository around a folder. One that is there but unusable is an error."""
-        asking = _start(start, "rev-parse", "--show-toplevel", "--git-common-dir", "--is-shallow-repository")
-        _check_version(start)
-        try:
-            root, folder, shallow = _finish(asking).rsplit("\n", 3)[:3]
-        except InputError:
-            above = [start[:end] for end in range(len(start) + 1) if start[end : end + 1] in ("", os.sep)]
-            if "GIT_DIR" in os.environ or any(os.path.isfile(f"{path}/.git/HEAD") for path in above):
-                raise
-            return None
-        return cls(root, os.path.realpath(os.path.join(start, folder)), shallow == "true")
+        place = _locate(start)
+        return cls(*place) if place else None
 
     def _run(self, *arguments: str) -> str:
         return _finish(_start(self.root, *arguments))
@@ -135,10 +141,10 @@ class Git:
     def id_of(self, revision: str) -> str | None:
         return (self.ask("rev-parse", "-q", "--verify", revision) or "").strip() or None
 
-    def head_and_staged(self) -> tuple[str, list[Difference]] | None:
-        """HEAD, and how the index differs from it. None before the first commit."""
-        head = (self._try("rev-parse", "-q", "--verify", "HEAD") or "").strip()
-        return (head, _differences(self._run("diff-index", "--cached", *_RAW, head, "--"))) if head else None
+    def head_and_staged(self) -> tuple[str, list[Difference]]:
+        """HEAD, and how the index differs from it. Raises InputError before the first commit."""
+        with _start(self.root, "diff-index", "--cached", *_RAW, "HEAD", "--") as staged:
+            return self._run("rev-parse", "--verify", "HEAD").strip(), _differences(_finish(staged))
 
     def descends(self, commit: str, ancestor: str) -> bool:
         return self._try("merge-base", "--is-ancestor", ancestor, commit) is not None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
@@ -74,6 +75,13 @@ class Snapshot:
     @cached_property
     def _markdown(self) -> list[str]:
         return [path for path in self._paths if path.endswith(MARKDOWN)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._markdown:
+            found[path.rpartition("/")[2]].append(path)
+        return found
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -176,6 +184,8 @@ class Snapshot:
         self.lookups.searched.add(("", endings))
         loose = tuple(ending.lstrip("/") for ending in endings)
         among = self._markdown if all(ending.endswith(MARKDOWN) for ending in endings) else self._paths
+        if among is self._markdown and all("/" in ending for ending in endings):
+            among = sorted({path for each in endings for path in self._by_name[each.rpartition("/")[2]]})
         return [path for path in among if path.endswith(loose) and f"/{path}".endswith(endings)]
 
     def walk(self, folder: str, *endings: str) -> list[str]:

@@ -7,7 +7,6 @@ for any other mark but `#`.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import accumulate, compress, groupby
@@ -41,7 +40,6 @@ class Sketch:
         self.data = b"\n" + _sketch(text)
         lines = self.data.translate(_LETTERS).split(b"\n")
         self.starts = [0, *accumulate(map((1).__add__, map(len, lines)))]
-        self.words = lines
         present = list(map(keys.intersection, map(bytes.split, lines)))
         self.keyed = list(compress(enumerate(present), present))
         """The lines with some of the key words, and which."""
@@ -69,21 +67,10 @@ class PhraseFinder:
         return re.compile(b"(%b)" % _any_of(each for each in self._sketches if not each.isascii()))
 
     @cached_property
-    def _by_key(self) -> dict[bytes, list[list[bytes]]]:
-        """The words of each phrase in Latin letters, by its longest."""
-        found = defaultdict(list)
-        for words in filter(
-            None, (each.translate(_LETTERS).split() for each in self._sketches if each.isascii())
-        ):
-            found[max(words, key=len)].append(words)
-        return found
-
-    @cached_property
     def keys(self) -> frozenset[bytes]:
-        return frozenset(self._by_key)
-
-    def _may_be_on(self, line: bytes, keys: Iterable[bytes]) -> bool:
-        return any(all(map(line.__contains__, words)) for key in keys for words in self._by_key[key])
+        """The longest word of each phrase in Latin letters."""
+        spelled = (each.translate(_LETTERS).split() for each in self._sketches if each.isascii())
+        return frozenset(max(words, key=len) for words in spelled if words)
 
     @cached_property
     def initials(self) -> set[str]:
@@ -101,7 +88,7 @@ class PhraseFinder:
         """The line, start and end of each phrase."""
         data, starts, keys = sketch.data, sketch.starts, self.keys
         for number, present in sketch.keyed:
-            if not keys.isdisjoint(present) and self._may_be_on(sketch.words[number], keys & present):
+            if not keys.isdisjoint(present):
                 for found in self._latin.finditer(data, starts[number] - 1, starts[number + 1]):
                     yield number, *found.span(1)
         for number in sketch.foreign:
