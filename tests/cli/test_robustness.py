@@ -212,8 +212,8 @@ def test_a_warm_run_imports_nothing_heavy(repo):
     repo.config("boot: {total: 50KB}\n")
     repo.commit({"SOUL.md": "Be brief.", "MEMORY.md": entries(5), "contests.md": OVERDUE})
     repo.run("context-hooks", "check")
-    imported = repo.run("context-hooks", "check", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "subprocess" in imported
+    imported = repo.run("context-hooks", "check", "--strict", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "click" in imported
     assert not any(
         name in imported for name in ("tiktoken", "ruamel", "pathspec", "json5", "tomllib", "socket")
     )

@@ -42,7 +42,7 @@ def _is_meant_as_rule(loader: Loader, path: str) -> bool:
 
 PROFILE = Profile(
     name="cursor",
-    client="Cursor (from its documentation)",
+    client="Cursor, from its documentation",
     basis=Basis.DOCUMENTED,
     starts=starts,
     load=load,

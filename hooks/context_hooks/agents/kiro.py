@@ -20,7 +20,7 @@ def load(loader: Loader) -> None:
 
 PROFILE = Profile(
     name="kiro",
-    client="Kiro (from its documentation)",
+    client="Kiro, from its documentation",
     basis=Basis.DOCUMENTED,
     starts=starts,
     load=load,

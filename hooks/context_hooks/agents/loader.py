@@ -1,19 +1,15 @@
 """The tools with which a profile finds an agent's files and builds its boot set."""
 
-import json
 import os
 from collections.abc import Callable, Collection, Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from context_hooks.agents.boot_set import BootFile, BootSet, Cut, ListedEntry
-from context_hooks.base import yaml_nodes
+from context_hooks.agents.settings import read_settings
 from context_hooks.base.cache import Cache
-from context_hooks.base.errors import MAX_IMPORTS, MAX_JSON5_CHARS, MAX_SETTINGS_CHARS, InputError
+from context_hooks.base.errors import MAX_IMPORTS, InputError
 from context_hooks.base.findings import Finding
-from context_hooks.base.sizes import format_limit
-from context_hooks.base.text import BOM, Source
-from context_hooks.base.yaml_nodes import YamlError
+from context_hooks.base.text import Source
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
 from context_hooks.snapshot.paths import child
@@ -147,7 +143,7 @@ class Loader:
         source = self.snapshot.read(path)
         if source is None or not (source.problem or source.text.strip()):
             return {}
-        values = _read_settings(source)
+        values = read_settings(source)
         if isinstance(values, str):
             self._notes.append(f"{source.path}: {values}, so the agent's defaults are assumed")
             return {}
@@ -166,44 +162,6 @@ class Loader:
             self._notes,
             self._changed_caps,
         )
-
-
-@lru_cache(maxsize=64)
-def _read_settings(source: Source) -> dict[str, Any] | str:
-    """The settings, or why they cannot be used."""
-    if max(source.unread, len(source.text)) > MAX_SETTINGS_CHARS:
-        return f"over {format_limit(MAX_SETTINGS_CHARS)} of settings are not read"
-    try:
-        values = _parse(source.path, source.checked().removeprefix(BOM))
-        json.dumps(values, ensure_ascii=False, default=str, skipkeys=True).encode()
-    except UnicodeEncodeError:
-        return "holds half of a surrogate pair"
-    except RecursionError:
-        return "is nested too deeply"
-    except OverflowError as error:
-        return str(error)
-    except (InputError, ValueError, YamlError):
-        return "not valid settings"
-    return values if isinstance(values, dict) else "not valid settings"
-
-
-def _parse(path: str, text: str) -> object:
-    if path.endswith(".toml"):
-        import tomllib
-
-        return tomllib.loads(text)
-    if path.endswith(".yaml"):
-        return yaml_nodes.load(text).plain()
-    try:
-        return json.loads(text)
-    except ValueError:
-        if len(text) > MAX_JSON5_CHARS:
-            raise OverflowError(
-                f"is not plain JSON, and over {format_limit(MAX_JSON5_CHARS)} of JSON5 are not read"
-            ) from None
-        import json5
-
-        return json5.loads(text)
 
 
 def dig(settings: object, *keys: str) -> Any:

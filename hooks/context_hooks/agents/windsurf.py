@@ -27,7 +27,7 @@ def load(loader: Loader) -> None:
 
 PROFILE = Profile(
     name="windsurf",
-    client="Windsurf (from its documentation)",
+    client="Windsurf, from its documentation",
     basis=Basis.DOCUMENTED,
     starts=starts,
     load=load,

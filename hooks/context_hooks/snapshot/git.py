@@ -1,21 +1,19 @@
-"""The only code that runs git. Git gets the environment untouched: it says which index to read."""
+"""The questions that are put to git about one repository."""
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import os
-import re
 import subprocess
-import sys
-import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
-from functools import cache, cached_property
-from typing import IO, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 from context_hooks.base import inputs
-from context_hooks.base.errors import MAX_FILE_BYTES, InputError
+from context_hooks.base.errors import InputError
+from context_hooks.snapshot.blobs import BlobReader
+from context_hooks.snapshot.process import locate, output_of, start_git
 
 Entries = dict[str, str]
 """Paths with their "mode id"."""
@@ -26,8 +24,6 @@ Difference = tuple[str, str, str]
 GONE = "-"
 """The entry of a path that this version lacks, although another version or the disk has it."""
 
-_FEW = 50  # Requests that fit any platform's pipe, so that writing them cannot block.
-OLDEST = (2, 25)
 _PINNED = {
     "log.showSignature": "false",
     "log.showRoot": "true",
@@ -50,22 +46,6 @@ class Commit(NamedTuple):
     subject: str
 
 
-def _start(folder: str, *arguments: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
-    pipe = subprocess.PIPE
-    try:
-        return subprocess.Popen(["git", *arguments], cwd=folder, stdin=pipe, stdout=pipe, stderr=stderr)
-    except OSError as error:
-        raise InputError(f"git: cannot run it ({error.strerror}); install git or add it to PATH") from None
-
-
-def _finish(process: subprocess.Popen[bytes]) -> str:
-    output, complaint = process.communicate()
-    if process.returncode:
-        lines = os.fsdecode(complaint).strip().splitlines() or [f"exit status {process.returncode}"]
-        raise InputError(f"git: {lines[0].removeprefix('fatal: ')}")
-    return os.fsdecode(output)
-
-
 def _records(output: str) -> list[str]:
     return output.split("\0")[:-1]
 
@@ -84,42 +64,23 @@ def _change(record: str, side: int) -> str:
     return GONE if fields[side] == "000000" else f"{fields[side]} {fields[side + 2]}"
 
 
-@cache
-def _locate(start: str) -> tuple[str, str, bool] | None:
-    """The root, the common folder, and whether the clone is shallow. The two questions run side by side."""
-    asking = _start(start, "rev-parse", "--show-toplevel", "--git-common-dir", "--is-shallow-repository")
-    with asking:
-        version = re.search(r"(\d+)\.(\d+)", _finish(_start(start, "--version")))
-        if version and (int(version[1]), int(version[2])) < OLDEST:
-            raise InputError(
-                f"git: version {version[0]} is too old; {OLDEST[0]}.{OLDEST[1]} or newer is needed"
-            )
-        try:
-            root, folder, shallow = _finish(asking).rsplit("\n", 3)[:3]
-        except InputError:
-            above = [start[:end] for end in range(len(start) + 1) if start[end : end + 1] in ("", os.sep)]
-            if "GIT_DIR" in os.environ or any(os.path.isfile(f"{path}/.git/HEAD") for path in above):
-                raise
-            return None
-    return root, os.path.realpath(os.path.join(start, folder)), shallow == "true"
-
-
 def remote_head(url: str) -> str:
-    return _finish(_start(os.curdir, "ls-remote", "--", url, "HEAD")).partition("\t")[0]
+    return output_of(start_git(os.curdir, "ls-remote", "--", url, "HEAD")).partition("\t")[0]
 
 
 class Git:
     def __init__(self, root: str, folder: str, shallow: bool) -> None:
         self.root, self.folder, self.shallow = root, folder, shallow
+        self.blobs = BlobReader(root).read
 
     @classmethod
     def find(cls, start: str) -> Git | None:
         """The repository around a folder. One that is there but unusable is an error."""
-        place = _locate(start)
+        place = locate(start)
         return cls(*place) if place else None
 
     def _run(self, *arguments: str) -> str:
-        return _finish(_start(self.root, *arguments))
+        return output_of(start_git(self.root, *arguments))
 
     def _try(self, *arguments: str) -> str | None:
         try:
@@ -128,9 +89,7 @@ class Git:
             return None
 
     def ask(self, *arguments: str) -> str | None:
-        """An answer that depends on more than the index and history, and so is kept as an input of the
-        run.
-        """
+        """An answer that depends on more than the index and history. It is kept as an input of the run."""
         inputs.answers[arguments] = self._try(*arguments)
         return inputs.answers[arguments]
 
@@ -143,8 +102,8 @@ class Git:
 
     def head_and_staged(self) -> tuple[str, list[Difference]]:
         """HEAD, and how the index differs from it. Raises InputError before the first commit."""
-        with _start(self.root, "diff-index", "--cached", *_RAW, "HEAD", "--") as staged:
-            return self._run("rev-parse", "--verify", "HEAD").strip(), _differences(_finish(staged))
+        with start_git(self.root, "diff-index", "--cached", *_RAW, "HEAD", "--") as staged:
+            return self._run("rev-parse", "--verify", "HEAD").strip(), _differences(output_of(staged))
 
     def descends(self, commit: str, ancestor: str) -> bool:
         return self._try("merge-base", "--is-ancestor", ancestor, commit) is not None
@@ -231,7 +190,7 @@ class Git:
         """The matching paths that are untracked or unstaged. Git looks for them while the caller works."""
         status = ("--no-optional-locks", "status", "--porcelain", "-z", "-uall", "--no-renames")
         arguments = (*status, "--ignore-submodules", "--", *patterns)
-        with _start(self.root, *arguments) as process:
+        with start_git(self.root, *arguments) as process:
 
             def found() -> list[str]:
                 # This is for a hint only, so a failure, as of a missing filter, is no error.
@@ -300,7 +259,7 @@ class Git:
             "--no-ext-diff",
             "--no-textconv",
         )
-        with _start(
+        with start_git(
             self.root, "--literal-pathspecs", *log, commit, "--", *paths, stderr=subprocess.DEVNULL
         ) as process:
             header, lines = "", list[str]()
@@ -333,74 +292,12 @@ class Git:
             "-f",
             "-",
         )
-        output = _start(self.root, *search, *commits, "--", *patterns).communicate("\n".join(words).encode())[
-            0
-        ]
+        process = start_git(self.root, *search, *commits, "--", *patterns)
+        output, _ = process.communicate("\n".join(words).encode())
         found = (record.partition("\0") for record in output.decode("utf-8", "replace").split("\n"))
         return [(place.partition(":")[0], place.partition(":")[2], text) for place, _, text in found if text]
-
-    @cached_property
-    def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
-        process = _start(self.root, "cat-file", "--batch", stderr=subprocess.DEVNULL)
-        assert process.stdin
-        assert process.stdout
-        atexit.register(_close, process)
-        return process.stdin, process.stdout
-
-    def blobs(self, ids: Sequence[str]) -> Iterator[bytes | int | None]:
-        """Each blob's bytes; only the size of one that is over the limit; None for one that git lacks."""
-        asked = "".join(f"{blob}\n" for blob in ids).encode()
-        if len(ids) > _FEW:
-            yield from self._stream(asked, len(ids))
-        elif ids:
-            requests, replies = self._reader
-            requests.write(asked)
-            requests.flush()
-            # All are taken before any is handed out, since the caller may ask for more.
-            yield from [_reply(replies) for _ in ids]
-
-    def _stream(self, asked: bytes, number: int) -> Iterator[bytes | int | None]:
-        """Reads blobs through a process of its own, which unpacks ahead while the caller works."""
-        with _start(self.root, "cat-file", "--batch", "--buffer", stderr=subprocess.DEVNULL) as process:
-            assert process.stdin
-            assert process.stdout
-            _widen(process.stdout)
-            threading.Thread(target=_feed, args=(process.stdin, asked), daemon=True).start()
-            for _ in range(number):
-                yield _reply(process.stdout)
-
-
-def _widen(pipe: IO[bytes]) -> None:
-    """Lets git run a megabyte ahead, where the platform allows it."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with contextlib.suppress(OSError):
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1024 * 1024)
-
-
-def _feed(stream: IO[bytes], data: bytes) -> None:
-    with contextlib.suppress(OSError, ValueError), stream:
-        stream.write(data)
-
-
-def _reply(stream: IO[bytes]) -> bytes | int | None:
-    header = stream.readline().split()
-    if len(header) != 3:
-        return None
-    size = int(header[2])
-    if size <= MAX_FILE_BYTES:
-        return stream.read(size + 1)[:-1]
-    for start in range(0, size + 1, MAX_FILE_BYTES):
-        stream.read(min(MAX_FILE_BYTES, size + 1 - start))
-    return size
 
 
 def _commit(record: str) -> Commit:
     commit, day, subject = f"{record.strip()} ".split(" ", 2)
     return Commit(commit, date.fromisoformat(day), subject.strip())
-
-
-def _close(process: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError):
-        process.communicate()
