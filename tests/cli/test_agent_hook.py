@@ -228,3 +228,21 @@ def test_its_own_failure_never_stops_the_agent(repo, stdin, flags):
     repo.config("nonsense: [")
     done = repo.run("context-hooks", "agent-hook", *flags, stdin=stdin)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (0, "", 1)
+
+
+def test_a_shell_change_to_a_read_only_file_is_judged_against_head(project):
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    for text in (LOCKED + "A", LOCKED, LOCKED + "B"):
+        project.write({"CLAUDE.md": text})
+        assert ("undo it" in str(client.send(client.after, "Bash", {}))) == (text != LOCKED)
+    project.commit({"CLAUDE.md": LOCKED + "As a merge brings it."})
+    assert client.send(client.after, "Bash", {}) == {}
+
+
+def test_importing_a_file_does_not_make_its_cases_new(project):
+    project.commit({"CLAUDE.md": "A", "r.md": CASES.splitlines()[0]})
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    project.write({"CLAUDE.md": "@r.md"})
+    assert client.send(client.after, "Bash", {}) == {}

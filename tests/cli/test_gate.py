@@ -218,3 +218,11 @@ def test_the_files_of_format_1_open_whole(repo):
     assert repo.run("memory-size").returncode == 1
     repo.cli("prune", "MEMORY.md", "--all", "--write")
     assert set(archive.splitlines()) < set(repo.read("MEMORY_archive.md").splitlines())
+
+
+def test_baseline_records_what_an_untracked_file_hides(repo):
+    repo.commit({"AGENTS.md": bulk(38_000)})
+    repo.write({"AGENTS.override.md": "Mine."})
+    repo.cli("baseline")
+    repo.git("add", BASELINE)
+    assert repo.run("memory-size").returncode == 0

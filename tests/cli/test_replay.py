@@ -82,3 +82,14 @@ def test_a_commit_that_edits_only_code_imports_no_parser(repo, command):
         said.append(repo.run("git", "commit", "-qm", "Code", PYTHONPROFILEIMPORTTIME="1").stderr)
     assert [bool(re.search(r"\| +(click|pyromark|ruamel)", each)) for each in said] == [True, False]
     assert len({re.sub("import time.*\n", "", each) for each in said}) == 1
+
+
+def test_a_file_whose_scan_was_cached_still_counts_as_read(repo):
+    def row(year):
+        return {"t.txt": tracker(f"Prize | Submitted | {year}-09-01 | ")}
+
+    repo.commit({".context-hooks.yaml": "announcements: {files: [t.txt]}"} | row(2999))
+    repo.run("announcement-date-monitor")
+    assert repo.rules("announcement-date-monitor") == []
+    repo.stage(row(2020))
+    assert repo.rules("announcement-date-monitor") == ["due"]

@@ -98,6 +98,7 @@ def test_an_agent_loads(repo, files, agent, paths):
             {"MEMORY.md": "A", "persona.md": BLOCK + "한" * 20_000},
             ["warning near-budget", "warning file-soft-cap", "error over-limit"],
         ),
+        ({"MEMORY.md": "A", "SKILL.md": SKILL, "README.md": bulk(26_000)}, []),
         ({".windsurfrules": bulk(13_000)}, ["warning truncated"]),
         (NANOBOT | {"USER.md": bulk(5000)}, []),
         (

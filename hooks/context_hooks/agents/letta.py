@@ -24,6 +24,8 @@ def _core_files(snapshot: Snapshot) -> list[str]:
 
 def starts(finder: AgentFileFinder) -> list[str]:
     snapshot = finder.snapshot
+    if snapshot.file("MEMORY.md") and not finder.at_root(_SETTINGS, "persona.md", "human.md"):
+        return []  # Skills and other notes have the same front matter.
     allowed = {"name", "description"} if snapshot.file("MEMORY.md") else {"description", "read_only", "limit"}
     blocks = [
         path for path in finder.included(_core_files(snapshot)) if path not in ("MEMORY.md", "README.md")
@@ -41,7 +43,7 @@ def load(loader: Loader) -> None:
     for source in sources:
         gauges = [Gauge(len(source.text), most, "chars")]
         rule = f"Letta Code refuses to commit over {most:,} chars in a file"
-        if source is max(sources, key=lambda each: len(each.text)):
+        if source is sources[-1]:
             whole = Gauge(sum(len(each.text) for each in sources), total, "chars")
             if whole.share > gauges[0].share:
                 gauges, rule = (

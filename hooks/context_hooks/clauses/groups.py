@@ -2,7 +2,8 @@
 
 import heapq
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from context_hooks.base.text import Span, line_numbers
 from context_hooks.clauses.case import Case
 from context_hooks.clauses.evidence import EvidenceReader, Place
-from context_hooks.clauses.similarity import TfIdfIndex
+from context_hooks.clauses.similarity import TfIdfIndex, highest
 from context_hooks.clauses.split import Clause, clauses
 from context_hooks.dates.grammar import Grammar
 from context_hooks.languages import Groups
@@ -18,6 +19,7 @@ from context_hooks.markdown.document import Document
 
 _NEIGHBOURS = 12
 _LARGEST = 10
+_MOST_SEEDS = 200
 _RELATED = 0.07
 """The least likeness at which a clause may join a group, or is shown as near another."""
 _ALIKE = 0.14
@@ -54,6 +56,7 @@ class ClauseIndex:
         # The words that label a case say nothing about which rule it is.
         stop_words = {*words["stop"], *words["violation"], *words["label"]}
         self._index = TfIdfIndex([(_lead(clause), clause.text) for clause in self.clauses], stop_words)
+        self._likeness = cache(self._index.likeness)
 
     def is_rule(self, number: int) -> bool:
         clause = self.clauses[number]
@@ -63,16 +66,18 @@ class ClauseIndex:
 
     def groups(self) -> list[SimilarClauses]:
         """The likeliest groups, best first, with no clause in two. Rules come before facts and table rows."""
-        weights = {
-            number: 1.0 if self.is_rule(number) else _ROW_WEIGHT if clause.is_row else _FACT_WEIGHT
-            for number, clause in enumerate(self.clauses)
-            if number not in self._wholes
-        }
-        return self._best(weights, _RELATED / 2)
+
+        @cache
+        def weight(number: int) -> float:
+            return (
+                1.0 if self.is_rule(number) else _ROW_WEIGHT if self.clauses[number].is_row else _FACT_WEIGHT
+            )
+
+        return self._best(set(range(len(self.clauses))) - self._wholes, weight, _RELATED / 2)
 
     def alike_cases(self) -> list[SimilarClauses]:
         """The groups of cases that share enough words to be one rule, best first."""
-        return self._best(dict.fromkeys(self._cases, 1.0), _ALIKE)
+        return self._best(set(self._cases), lambda _: 1.0, _ALIKE)
 
     def case_groups(self) -> list[SimilarClauses]:
         """Those groups, except that a few cases under the heading of one topic are one group."""
@@ -102,23 +107,32 @@ class ClauseIndex:
             sorted(self.clauses[member].span for member in members), self._index.shared(members), score
         )
 
-    def _best(self, weights: Mapping[int, float], least: float) -> list[SimilarClauses]:
-        """Takes the best group out of these clauses, again and again."""
-        free, found = dict(weights), []
-        queue = sorted(self._grow(seed, free, least) for seed in free)
+    def _best(self, free: set[int], weight: Callable[[int], float], least: float) -> list[SimilarClauses]:
+        """Takes the best group out of the free clauses, again and again."""
+        near = {seed: self._index.neighbours(seed, _NEIGHBOURS, free) for seed in sorted(free)}
+        promise = {
+            seed: sum(min(likeness, _NEAR_COPY) for likeness, _ in pairs[:_FULL_GROUP])
+            for seed, pairs in near.items()
+        }
+        promise = {seed: promise[seed] * weight(seed) for seed in highest(promise, 3 * _MOST_SEEDS)}
+
+        def grow(seed: int) -> tuple[float, list[int]]:
+            return self._grow(seed, [pair for pair in near[seed] if pair[1] in free], weight, least)
+
+        queue, found = sorted(map(grow, highest(promise, _MOST_SEEDS))), []
         while queue:
             rank, members = heapq.heappop(queue)
-            if len(members) > 1 and all(member in free for member in members):
+            if len(members) > 1 and free.issuperset(members):
                 found.append(self._group(-rank, members))
-                for member in members:
-                    del free[member]
+                free.difference_update(members)
             elif len(members) > 1 and members[0] in free:
-                heapq.heappush(queue, self._grow(members[0], free, least))
+                heapq.heappush(queue, grow(members[0]))
         return found
 
-    def _grow(self, seed: int, weights: Mapping[int, float], least: float) -> tuple[float, list[int]]:
+    def _grow(
+        self, seed: int, near: Sequence[tuple[float, int]], weight: Callable[[int], float], least: float
+    ) -> tuple[float, list[int]]:
         """The best group around one clause, after its score, which is negated so that it sorts first."""
-        near = self._index.neighbours(seed, _NEIGHBOURS, weights)
         pull = {other: [likeness] for likeness, other in near}
         members, best = [seed], (0.0, [seed])
         links: list[float] = []
@@ -129,11 +143,11 @@ class ClauseIndex:
             links += (min(likeness, _NEAR_COPY) for likeness in pull.pop(joining))
             members.append(joining)
             for other, found in pull.items():
-                found.append(self._index.likeness(joining, other))
+                found.append(self._likeness(*sorted((joining, other))))
             # Likeness between a few words is chance, and a pair is more often a repeat than a pattern.
             substance = min(1, fmean(len(self._index.vectors[each]) for each in members) / _FEWEST_TERMS)
             breadth = 0.3 if len(members) == 2 else min(len(members), _FULL_GROUP) - 1 + len(members) / 10
-            score = fmean(links) * substance * breadth * fmean(weights[each] for each in members)
+            score = fmean(links) * substance * breadth * fmean(map(weight, members))
             best = min(best, (-score, list(members)))
         return best
 

@@ -37,7 +37,8 @@ def identified(project: Project, finding: Finding) -> Finding:
     if not RULES[finding.rule].whole_file:
         line = parse(project.snapshot.text(finding.path)).source((finding.line, finding.line))
     rule = _GRAVER.get(finding.rule, finding.rule)
-    return finding._replace(identity=" ".join([rule, finding.path, *line[:1000].split()]))
+    path = "" if rule == "over-budget" else finding.path  # A total stands at whichever file is heaviest.
+    return finding._replace(identity=" ".join([rule, path, *line[:1000].split()]))
 
 
 def marked_new(findings: Iterable[Finding], earlier: Iterable[Finding]) -> Iterator[Finding]:

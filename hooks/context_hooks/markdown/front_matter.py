@@ -12,7 +12,7 @@ from context_hooks.base.yaml_nodes import Node, YamlError
 
 FIELD = r"([^\s:#\-\[{\"'][^:]*):(?:\s+(.*))?$"
 _SIMPLE_LINE = r"""(?P<indent> *)(?:(?P<key>\w[\w.-]*):|-)(?: +(?:"(?P<quoted>[^"\\]*)"|(?P<plain>\S.*)))?"""
-_NEEDS_YAML = r"""^[\[\]{}"'|>&*!%@`#,?-]|: |\s#|:$"""
+_NEEDS_YAML = r"""^[\[\]{}"'|>&*!%@`#,?-]|: |\s#|:$|[\x00-\x1f\x7f-\x9f]"""
 
 
 def length(lines: list[str]) -> int:

@@ -8,7 +8,9 @@ from context_hooks.base import inputs
 from context_hooks.base.errors import InputError, describe
 from context_hooks.base.findings import Finding
 from context_hooks.checks import announcement_date_monitor, boot_budget, memory_size, rule_list_detector
-from context_hooks.engine.run import Result, run_checks
+from context_hooks.checks.read_only import violations
+from context_hooks.engine.compare import identified
+from context_hooks.engine.run import Result, apply_waivers, run_checks
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
 from context_hooks.sessions.state import State
@@ -55,11 +57,14 @@ def at_start(project: Project) -> News:
 def after_a_tool(project: Project, earlier: State | None, edited: Collection[str]) -> News:
     """What the guarded files' changes since the last event have brought. With no such event, since HEAD."""
     snapshot, texts = project.snapshot, _texts(project)
-    read_only = read_only_files(project)
+    read_only, head = read_only_files(project), project.change
+    # These are judged against HEAD, or a merge or a restore would count as a change.
+    forbidden = [identified(project, each) for each in apply_waivers(project, violations(project))[0]]
     if earlier:
         gone = {path: snapshot.text(path) for path in earlier.texts}
         changed = {path for path, text in (gone | texts).items() if text != earlier.texts.get(path)}
-        before = snapshot.drafted({path: earlier.texts.get(path, "") for path in changed})
+        old = {path: head.before.text(path) if head else "" for path in changed} | earlier.texts
+        before = snapshot.drafted({path: old[path] for path in changed})
         project.change = Change(before, frozenset(changed))
         del project.before
     elif edited:
@@ -71,6 +76,13 @@ def after_a_tool(project: Project, earlier: State | None, edited: Collection[str
             if is_outside(path) or not project.change or project.change.before.text(path) != texts[path]
         }
     results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], project)
+    results = [
+        result._replace(
+            findings=[each for each in result.findings if each.rule != "read-only"]
+            + (forbidden if result.hook == memory_size.CHECK.name else [])
+        )
+        for result in results
+    ]
     standing = {_key(finding) for result in results for finding in result.findings}
     told = {key: amount for key, amount in (earlier.told if earlier else {}).items() if key in standing}
     news = []

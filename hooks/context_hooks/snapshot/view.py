@@ -230,6 +230,8 @@ class Snapshot:
 
     def blob_id(self, path: str) -> str | None:
         """Git's id for the content, unless it comes from disk."""
+        if not path.endswith(MARKDOWN):
+            self.lookups.read.add(path)  # Whoever asks will read it, or has it cached.
         return self.entries.get(path, "")[7:] or None
 
     def read(self, path: str) -> Source | None:
@@ -256,7 +258,6 @@ class Snapshot:
 
     def read_all(self, files: Sequence[str]) -> Iterator[Source]:
         """Reads many real files in one stream, and keeps none of them in memory."""
-        self.lookups.read.update(path for path in files if not path.endswith(MARKDOWN))
         ids = [blob for blob in map(self.blob_id, files) if blob]
         blobs = self.git.blobs(ids) if self.git else iter(())
         for path in files:

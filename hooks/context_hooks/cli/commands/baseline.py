@@ -27,7 +27,7 @@ def command(**given: Any) -> None:
     git, recorded = project.snapshot.git, baseline.read(project.snapshot)
     found = _findings(project)
     blocking = [each for each in found if each.severity == Severity.ERROR]
-    if git and git.unstaged:  # The next commit may hold what is staged, and not what is on disk.
+    if git:  # The next commit may hold what is staged, and not what is on disk.
         found += _findings(Project.open(options.request(given)))
     ceilings = _unseen(project, recorded) | baseline.figures(found)
     lines = ["baseline: nothing is over a limit, so there is nothing to record"]
