@@ -69,6 +69,9 @@ def _undated(project: Project, path: str, case_count: int, old_text: str) -> Ite
     # Where as many lines went as came, the new ones are rewordings.
     if len(set(lines) - old_lines) <= len(old_lines.difference(lines)):
         return
+    added = [number for number, line in enumerate(lines, 1) if line not in old_lines]
+    if not reader.detector.may_hold_rule(reader.document(path), added):
+        return
     index = reader.index(path)
     fresh = {
         number for number, clause in enumerate(index.clauses) if lines[clause.span[0] - 1] not in old_lines

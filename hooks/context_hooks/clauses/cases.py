@@ -64,6 +64,15 @@ class CaseDetector:
                 rulings = [whole] if whole.is_case or not any(each.is_case for each in rulings) else rulings
             yield from rulings
 
+    def may_hold_rule(self, document: Document, lines: Sequence[int]) -> bool:
+        """Whether some lines are worded as a rule, or stand among rules or lessons."""
+        sections = (document.section_at(line) for line in lines)
+        places = {self._reader.place((*each.above, each.title)) for each in sections}
+        texts = (document.lines[line - 1].lstrip("-*+ ") for line in lines)
+        return bool(places & {Place.RULES, Place.LESSONS}) or any(
+            self._reader.evidence(each).may_be_rule for each in texts
+        )
+
     def _is_data(self, row: Clause, headings: tuple[str, ...]) -> bool:
         """Whether it lacks what every case has: advice, a label, or a place among rules or lessons."""
         if self._reader.place(headings, row.around) in (Place.LESSONS, Place.RULES):

@@ -50,11 +50,21 @@ class FileReader:
         """
         self._path, self._document, self._words = path, document, words
         self._configured, self._candidates = configured, candidates
+        self._tables: dict[tuple[int, int], list[Reading]] = {}
+        """The tables that were read whole, by their first line and their number of rows."""
         self.declarations = read_declarations(document, words)
         self._declared_words = {
             line: words.with_columns(declaration.columns)
             for line, declaration in self.declarations.trackers.items()
         }
+
+    def widened(self, telling: set[int]) -> "FileReader":
+        """A reader of every table and list, which does not decide a table twice."""
+        other = FileReader(
+            self._path, self._document, self._words, self._configured, Candidates(telling, None)
+        )
+        other._tables = self._tables
+        return other
 
     @cached_property
     def groups(self) -> list[GroupEvidence]:
@@ -166,7 +176,14 @@ class FileReader:
         ]
         return list(compress(group.records, worth)) if any(worth) else []
 
-    def _records(self, group: GroupEvidence) -> Iterator[Reading]:
+    def _records(self, group: GroupEvidence) -> list[Reading]:
+        key, is_table = (group.group.line, len(group.group.records)), group.group.form == Form.TABLE
+        readings = (is_table and self._tables.get(key)) or list(self._decided(group))
+        if is_table and len(readings) == key[1]:
+            self._tables[key] = readings
+        return readings
+
+    def _decided(self, group: GroupEvidence) -> Iterator[Reading]:
         orders = None
         declaration = self.declarations.trackers.get(group.group.line)
         for evidence in self._worth_deciding(group):

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from context_hooks.base.text import clip
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown.document import Document
-from context_hooks.trackers.prefilter import Candidates
 from context_hooks.trackers.readings import FileReader, Reading
 from context_hooks.trackers.reasons import Outcome
 from context_hooks.trackers.records import FileScan, Form, Likely, Submission
@@ -25,7 +24,7 @@ def scan_file(path: str, text: str, words: TrackerWords, configured: bool) -> Fi
     reader = FileReader(path, document, words, configured, candidates)
     if configured or any(each.decision.outcome in _WAITING for each in reader.readings):
         # Any other table or list may hold an item's result.
-        reader = FileReader(path, document, words, configured, Candidates(candidates.telling, None))
+        reader = reader.widened(candidates.telling)
     waiting = _once(reader.readings)
     trackers = tracker_lines(reader)
     rows = sum(
