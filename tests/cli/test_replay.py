@@ -88,7 +88,7 @@ def test_a_file_whose_scan_was_cached_still_counts_as_read(repo):
     def row(year):
         return {"t.txt": tracker(f"Prize | Submitted | {year}-09-01 | ")}
 
-    repo.commit({".context-hooks.yaml": "announcements: {files: [t.txt]}"} | row(2999))
+    repo.commit({".context-hooks.yaml": "announcements: {files: [t.txt]}"} | row(2030))
     repo.run("announcement-date-monitor")
     assert repo.rules("announcement-date-monitor") == []
     repo.stage(row(2020))

@@ -24,7 +24,9 @@ def test_a_runner_blocks_the_commit_and_then_allows_it(repo, runner):
     assert blocked.returncode == 1
     assert "2 DUE, 11 BLIND, 1 SOON" in blocked.stdout + blocked.stderr
 
-    # The suggested command runs in a shell that has no context-hooks on its PATH.
+    # The suggested command has the bare name, unless the user's shell has no context-hooks on its PATH.
+    assert "help: context-hooks fold" in everything.stdout
+    everything = repo.run(runner, "run", "--all-files", PATH="/usr/bin:/bin")
     suggested = next(line for line in everything.stdout.splitlines() if "--brief" in line).partition(
         "help: "
     )[2]
