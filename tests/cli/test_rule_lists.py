@@ -76,6 +76,13 @@ def test_a_rule_restated_in_another_file(repo, one, other):
     assert "CLAUDE.md:1" in finding["message"]
 
 
+@pytest.mark.parametrize(("page", "rules"), [("add", ["restated"]), ("remove", [])])
+def test_lines_that_differ_in_an_address_are_not_restated(repo, page, rules):
+    line = "Source: (go to or request this content to learn more) https://example.invalid/docs/tools/"
+    repo.stage({"CLAUDE.md": f"{line}add\n\nBe brief.\n\n{line}{page}\n"})
+    assert repo.rules(DETECTOR) == rules
+
+
 def test_a_kept_term_may_move_but_not_vanish(repo):
     repo.config("rules:\n  keep: [force-push, 강제 푸시]\n")
     repo.stage({"CLAUDE.md": "Never Force-Push.", ".claude/rules/git.md": "강제\n푸시는 금지."})

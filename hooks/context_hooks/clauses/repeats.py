@@ -36,6 +36,7 @@ def statements(document: Document) -> Iterator[Statement]:
             values = [text[start:end].strip("` ") for start, end in inline.code_spans(text)] + re.findall(
                 r"\d+", folded
             )
+            values += (address.rstrip(".,") for address in re.findall(inline.URL, folded))
             if len(pieces) > _FEWEST_PAIRS:
                 yield (part.first, part.last), " ".join(pieces), " ".join(sorted(set(values)))
 
