@@ -120,3 +120,10 @@ def bom_of(text: str) -> str:
 
 def line_numbers(spans: Iterable[Span]) -> set[int]:
     return {number for first, last in spans for number in range(first, last + 1)}
+
+
+def has_phrase(text: str, phrases: Iterable[str]) -> bool:
+    """Whether a text has one of some folded phrases, and not as part of a longer word in Latin letters."""
+    text = fold_case(text)
+    present = (phrase for phrase in phrases if phrase in text)
+    return any(re.search(rf"(?<![a-z]){re.escape(phrase)}(?![a-z])", text) for phrase in present)

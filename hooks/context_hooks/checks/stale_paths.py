@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
-from context_hooks.base.text import fold_case
+from context_hooks.base.text import has_phrase
 from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
@@ -64,14 +64,13 @@ def _looks_real(project: Project, name: str, places: list[str], line: str) -> bo
     """
     if "/" not in name or re.search(_PLACEHOLDER, name):
         return False
-    ending, words = name[name.rindex(".") :], fold_case(re.sub("`[^`]*`", " ", line))
+    ending, words = name[name.rindex(".") :], re.sub("`[^`]*`", " ", line)
     kin = (
         parent(each) == parent(place)
         for place in places
         for each in project.snapshot.walk(parent(place), ending)
     )
-    unreal = project.phrases["entries"]["not_yet"]
-    return any(kin) and not any(re.search(rf"(?<![a-z]){re.escape(word)}(?![a-z])", words) for word in unreal)
+    return any(kin) and not has_phrase(words, project.phrases["entries"]["not_yet"])
 
 
 def _is_explained(snapshot: Snapshot, name: str, places: list[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from context_hooks.base.text import fold_case
+from context_hooks.base.text import has_phrase
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
@@ -66,6 +66,4 @@ def _lead_in(lines: list[str], number: int) -> str:
 
 
 def _says(project: Project, kind: str, text: str) -> bool:
-    text = fold_case(text)
-    present = (phrase for phrase in project.phrases["entries"][f"order_{kind}"] if phrase in text)
-    return any(re.search(rf"(?<![a-z]){re.escape(phrase)}(?![a-z])", text) for phrase in present)
+    return has_phrase(text, project.phrases["entries"][f"order_{kind}"])

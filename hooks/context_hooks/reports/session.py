@@ -42,7 +42,7 @@ class News(NamedTuple):
 
 def at_start(project: Project) -> News:
     results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK], project)
-    state = remembered(project, {})  # Taken now, since the monitor reads all the markdown.
+    state = remembered(project)  # Taken now, since the monitor reads all the markdown.
     dates, more = run_checks([announcement_date_monitor.CHECK], project)
     findings = [each for result in [*results, *dates] for each in result.findings if each.rule in _AT_START]
     findings.sort(key=lambda finding: _AT_START.index(finding.rule))
@@ -103,9 +103,9 @@ def after_a_tool(project: Project, earlier: State | None, edited: Collection[str
     return News(news, problems, State(dict(inputs.stamps), read_only, told, texts))
 
 
-def remembered(project: Project, told: dict[str, int]) -> State:
+def remembered(project: Project) -> State:
     texts, read_only = _texts(project), read_only_files(project)
-    return State(dict(inputs.stamps), read_only, told, texts)
+    return State(dict(inputs.stamps), read_only, {}, texts)
 
 
 def read_only_files(project: Project) -> list[str]:

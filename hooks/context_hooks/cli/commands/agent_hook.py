@@ -54,7 +54,7 @@ def _event() -> Event:
 def _reply(event: Event, project: Project) -> Reply | None:
     earlier = state.load(event) if event.session else None
     if event.moment == clients.BEFORE:
-        now = session.remembered(project, {})
+        now = session.remembered(project)
         if event.session and not earlier:
             state.save(event, now)
         locked = [
