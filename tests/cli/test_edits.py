@@ -107,6 +107,15 @@ def test_prune_says_what_is_left_and_archives_a_named_section(repo):
         assert len(repo.read("MEMORY.md")) < 200
 
 
+def test_prune_does_not_call_a_file_over_the_budget_healthy(repo):
+    repo.stage({"CLAUDE.md": bulk(70_000)})
+    said = repo.cli("prune", "CLAUDE.md", "--all")
+    assert "no entry says that it is finished" in said
+    assert "too much for the budget" in said
+    assert "--section" in said
+    assert "within its limits" not in said
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_encoding_line_ends_mode_and_symlink_are_kept(folder, encoding):
     folder.write({"real/MEMORY.md": MEMORY.replace("\n", "\r\n").encode(encoding)})
@@ -234,7 +243,7 @@ def test_a_file_that_changed_meanwhile_is_refused(folder):
     edits = [write.begin(snapshot, name)._replace(after="new") for name in ("b.md", "a.md")]
     folder.write({"a.md": "typed meanwhile"})
     with pytest.raises(InputError, match="changed while"):
-        write.apply(snapshot, edits)
+        write.apply(snapshot.names, edits)
     assert folder.read("a.md") == "typed meanwhile"
     assert not folder.path("b.md").exists()
 

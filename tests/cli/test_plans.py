@@ -1,6 +1,5 @@
 """plan and apply."""
 
-import hashlib
 import json
 import os
 import re
@@ -11,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from context_hooks.cli.main import main
-from support.scratch import CASES, Repo, bulk, entries
+from support.scratch import CASES, Repo, bulk, entries, plan_for
 
 MEMORY = f"""\
 # Memory
@@ -37,11 +36,6 @@ valve 1
 
 - [ ] Call the plumber. <!-- context-hooks: keep -->
 """
-
-
-def plan_for(repo, *steps, file="MEMORY.md"):
-    sha256 = hashlib.sha256(repo.path(file).read_bytes()).hexdigest()
-    return json.dumps({"version": 1, "file": str(repo.path(file)), "sha256": sha256, "steps": steps})
 
 
 def apply(repo, *steps, file="MEMORY.md"):
@@ -106,8 +100,9 @@ def test_the_plan_gives_the_goal_and_each_entry_with_a_hint(repo):
         "start": "- The importer.",
         "hint": "finished",
     }
-    plan = re.sub("(?m)^steps:$", "steps: [{archive: [[8, 8]]}]", repo.cli("plan", "MEMORY.md"))
-    assert "8  rule?  - Ask before spending." in repo.cli("apply", "-", stdin=plan)
+    repo.write({"MEMORY.md": MEMORY})
+    hints = re.findall(r"(?m)^# +\[\d+, \d+\] +\d+ B  ([a-z?]+)", repo.cli("plan", "MEMORY.md"))
+    assert hints == ["rule?", "finished", "finished", "keep"]
 
 
 @pytest.mark.parametrize(
@@ -196,7 +191,7 @@ def test_a_file_off_the_disk_and_a_hard_link_are_refused(repo):
     assert not repo.path("new.md").exists()
 
 
-def test_the_archives_text_is_trusted_and_not_its_mark_and_a_stale_draft_goes(repo):
+def test_an_entry_that_looks_like_an_archived_one_is_archived_too_and_a_stale_draft_goes(repo):
     archive = "## Done\n\n- [x] a\n\n<!-- context-hooks: archive 0123456789ab -->\n"
     repo.write(
         {
@@ -206,7 +201,7 @@ def test_the_archives_text_is_trusted_and_not_its_mark_and_a_stale_draft_goes(re
         }
     )
     repo.cli("prune", "MEMORY.md", "--all", "--write")
-    assert repo.read("MEMORY_archive.md") == f"{archive}\n## Done\n\n- [x] b\n"
+    assert repo.read("MEMORY_archive.md") == f"{archive}\n## Done\n\n- [x] a\n- [x] b\n"
     assert not repo.path(".context-hooks-x.draft").exists()
 
 
@@ -275,6 +270,7 @@ def memory_files(draw):
     return "\n".join(["# Memory\n\n- first", *sections]).replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(
     text=memory_files(),
@@ -286,9 +282,12 @@ def test_every_line_is_in_exactly_one_file_even_when_a_write_fails(
     tmp_path_factory, capsys, text, random, failing_write, failure
 ):
     folder = Repo(tmp_path_factory.mktemp("edit"), git=False)
-    folder.write({"MEMORY.md": text})
+    # The destinations hold the very same entries already, some of them under other headings.
+    similar = {"MEMORY_archive.md": text, "a.md": text.replace("## Log", "## Other")}
+    folder.write({"MEMORY.md": text, **similar})
     copied = ("#", "| Head", "|---", "- parent")  # What leaving text stands under goes along as a copy.
     original = Counter(line for line in text.splitlines() if line.strip() and not line.startswith(copied))
+    original += original + original
     replace, writes = os.replace, iter(range(99))
 
     def failing_replace(draft, path):
@@ -330,3 +329,142 @@ def test_every_line_is_in_exactly_one_file_even_when_a_write_fails(
         assert run("apply", "../plan.json", "--write") == (0 if status else 2), capsys.readouterr().err
         assert held() == original
         assert not list(folder.root.rglob("*.draft"))
+        assert run("undo", "--write") == 0
+        assert {path.name: folder.read(path.name) for path in folder.root.iterdir()} == {
+            "MEMORY.md": text,
+            **similar,
+        }
+
+
+def test_a_plan_is_read_as_models_write_one(repo):
+    repo.write({"MEMORY.md": MEMORY})
+    plan = json.loads(plan_for(repo, {"archive": [[12, 12]], "summary": "🚀 Launch"})) | {"version": "1"}
+    reply = f"Here is the plan:\n\n```json\n{json.dumps(plan, indent=chr(9))}\n```\n\nIt keeps: the rules."
+    assert "+ MEMORY.md:12: - 🚀 Launch (archived in" in repo.cli("apply", "-", stdin=reply)
+    half = plan_for(repo, {"archive": [[12, 12]], "summary": "\ud83d"})
+    assert "half of an escaped character" in repo.refusal("context-hooks", "apply", "-", stdin=half)
+
+
+def test_all_faults_of_a_plan_come_at_once_each_with_its_step(repo):
+    repo.write({"MEMORY.md": MEMORY})
+    steps = [
+        {"archive": [[17, 17]]},
+        {"archive": [[12, 12]]},
+        {"move": [[5, 5]]},
+        {"move": [[6, 6]], "to": "settings.json"},
+        {"archive": [[25, 25]]},
+    ]
+    done = repo.run("context-hooks", "apply", "-", stdin=plan_for(repo, *steps))
+    assert done.returncode == 2
+    assert re.findall(r"step (\d): .*(only part|needs a `to`|not a markdown|keep mark)", done.stderr) == [
+        ("1", "only part"),
+        ("3", "needs a `to`"),
+        ("4", "not a markdown"),
+        ("5", "keep mark"),
+    ]
+
+
+def test_the_preview_counts_what_stops_loading_and_names_open_tasks(repo):
+    repo.write(
+        {"MEMORY.md": "## Work\n\n- Never skip it.\n- [ ] Ask Mira.\n  - [ ] Then Ode.\n- [x] Sent.\n"}
+    )
+    said = repo.cli("apply", "-", stdin=plan_for(repo, {"archive": [[3, 6]]}))
+    assert "4 lines will stop loading." in said
+    assert re.findall(r"open task at line (\d)", said) == ["4", "5"]
+    assert "Never skip" not in said
+
+
+def sections(number, bullets, level="##"):
+    return "".join(
+        f"\n{level} Bed {bed}\n"
+        + "".join(f"- Row {row} of bed {bed} has a drip line.\n" for row in range(bullets))
+        for bed in range(number)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [sections(50, 8), sections(900, 1), entries(3000), "- Intro.\n## All\n" + sections(300, 2, "###")],
+    ids=["sections", "many-sections", "no-headings", "nested"],
+)
+def test_a_long_plan_is_short_and_its_rows_can_be_taken(repo, text):
+    repo.write({"MEMORY.md": text})
+    plan = repo.cli("plan", "MEMORY.md")
+    rows = [json.loads(row) for row in re.findall(r"(?m)^# +(\[\d+, \d+\])", plan)]
+    assert len(plan) <= 8000
+    assert len(rows) > 40
+    assert rows[-1][1] == text.count("\n")
+    assert len(repo.cli("plan", "MEMORY.md", "--all")) > 8000
+    apply(repo, {"archive": rows[-2:]})
+
+
+def test_the_printed_command_opens_one_section(repo):
+    repo.write({"MEMORY.md": sections(50, 8)})
+    (command,) = re.findall("To open a section: (.*)", repo.cli("plan", "MEMORY.md"))
+    opened = repo.run("sh", "-c", command.replace("HEADING", "'Bed 7'")).stdout
+    assert re.findall(r"Row \d of bed (\d+)", opened) == ["7"] * 8
+
+
+def test_the_goal_of_a_file_counts_a_cap_that_it_shares(repo):
+    repo.stage({"AGENTS.md": bulk(16_000), "api/AGENTS.md": bulk(17_000)})
+    assert "cap shared by AGENTS.md, api/AGENTS.md" in repo.cli("plan", "AGENTS.md")
+    assert repo.data("context-hooks", "plan", "AGENTS.md")["goal"]["bytes"] == 27_852 - 17_000
+
+
+def test_a_file_that_cannot_meet_the_budget_alone_gets_its_share(repo):
+    guides = {f"{name}.md": bulk(14_000) for name in "abcde"}
+    repo.stage({"CLAUDE.md": " ".join(f"@{name}" for name in guides) + "\n\n" + bulk(9000), **guides})
+    plan = repo.cli("plan", "CLAUDE.md")
+    assert 5000 < repo.data("context-hooks", "plan", "CLAUDE.md")["goal"]["bytes"] < 9000
+    assert "These must shrink too: a.md" in plan
+    assert "Drop the @" in plan
+    (over,) = [finding for finding in repo.findings("boot-budget") if finding["rule"] == "over-budget"]
+    assert over["help"].startswith("imports bring 68.4 KB; drop the @")
+
+
+def test_hermes_entries_keep_exactly_one_separator_between_them(repo):
+    repo.write({"MEMORY.md": "One.\n§\n## Two\nand more.\n§\nThree.\n§\nFour.", "USER.md": "A.\n§\nB."})
+    listed = repo.data("context-hooks", "plan", "MEMORY.md")["entries"]
+    assert [entry["lines"] for entry in listed] == [[1, 1], [3, 4], [6, 6], [8, 8]]
+    apply(repo, {"archive": [[3, 4]]}, {"move": [[6, 8]], "to": "USER.md", "summary": "More"})
+    assert repo.read("MEMORY.md") == (
+        "One.\n§\nEarlier entries are archived in [MEMORY_archive.md](MEMORY_archive.md).\n§\n"
+        "More: see [USER.md](USER.md)"
+    )
+    assert repo.read("MEMORY_archive.md") == "## Two\nand more.\n"
+    assert repo.read("USER.md") == "A.\n§\nB.\n§\nThree.\n§\nFour.\n"
+
+
+def test_the_brief_leaves_out_dated_sections_that_hold_other_rules_or_open_work(repo):
+    days = "".join(
+        f"## 2026-08-{day} session: lessons from the importer\n\n"
+        f"- The importer failed because a stale {thing} was trusted. Always clear the {thing} before an import check.\n"
+        f"- {other}\n\n"
+        for day, thing, other in [
+            (19, "cache", "[ ] Ask Mira to approve the price list."),
+            (20, "lock", "Prices are stored in cents."),
+            (21, "index", "Never email customers on a Sunday."),
+        ]
+    )
+    repo.write({"MEMORY.md": days})
+    assert re.findall(r"fold: (\[\[\d.*\]\])", repo.cli("fold", "--brief")) == ["[[3, 3], [8, 8], [13, 13]]"]
+
+
+def test_the_brief_plans_no_group_of_one(repo):
+    repo.write({"MEMORY.md": CASES.splitlines()[0]})
+    brief = repo.cli("fold", "--brief")
+    assert "> [1, 1] 2026-04-11 violation" in brief
+    assert "steps:\n```" in brief
+
+
+def test_topic_files_that_moved_entries_link_to_are_no_orphans(repo):
+    index = "- [a](a.md)\n- [b](b.md)\n- [c](c.md)\n"
+    topics = {f"$MEMORY/{name}.md": "x" for name in "abcd"}
+    repo.commit({"CLAUDE.md": "x", ".gitignore": ".claude/\n", "$MEMORY/MEMORY.md": index, **topics})
+    steps = [
+        {"archive": [[1, 1]]},
+        {"move": [[2, 2]], "to": ".claude/rules/b.md"},
+        {"move": [[3, 3]], "to": "more/c.md"},
+    ]
+    apply(repo, *steps, file="$MEMORY/MEMORY.md")
+    assert [finding["path"][-5:] for finding in repo.findings("memory-size", "--local")] == ["/d.md"]

@@ -216,3 +216,12 @@ def test_a_new_rule_without_a_date_is_a_note_when_two_earlier_ones_are_close(rep
     repo.commit({"CLAUDE.md": old})
     repo.stage({"CLAUDE.md": old + "- Never report the docs deploy as finished unseen.\n"})
     assert ("new-case", "note") in levels(repo)
+
+
+def test_verify_is_short_unless_all_is_asked_for(repo):
+    repo.commit({"CLAUDE.md": "".join(f"- Run `tool{number}`.\n" for number in range(200))})
+    repo.write({"CLAUDE.md": "Be brief.\n"})
+    short = repo.run("context-hooks", "verify").stdout
+    assert short.count("\n") <= 40
+    assert short.endswith("200 lines stopped loading\n")
+    assert repo.run("context-hooks", "verify", "--all").stdout.count("vanished: the code") == 200

@@ -1,5 +1,6 @@
 """A throw-away home and repository, in which the installed commands run for real."""
 
+import hashlib
 import json
 import os
 import re
@@ -155,6 +156,11 @@ def pre_commit_config(url, rev, today=stories.TODAY):
         f"      - id: {hook}\n        args: [--today, '{today}']\n        verbose: true\n" for hook in HOOKS
     )
     return f"repos:\n  - repo: {url}\n    rev: {rev}\n    hooks:\n{hooks}"
+
+
+def plan_for(repo, *steps, file="MEMORY.md"):
+    sha256 = hashlib.sha256(repo.path(file).read_bytes()).hexdigest()
+    return json.dumps({"version": 1, "file": str(repo.path(file)), "sha256": sha256, "steps": steps})
 
 
 def bulk(size):

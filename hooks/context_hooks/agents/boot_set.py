@@ -11,6 +11,13 @@ CUSTOM = "custom"
 """The agent of a set that the user lists."""
 
 
+class SharedCap(NamedTuple):
+    """A cap on the sum of several files."""
+
+    gauge: Gauge
+    paths: tuple[str, ...]
+
+
 class Cut(NamedTuple):
     """An agent's cap on one file: the rule, how full the file is, and the lines lost, if any."""
 
@@ -28,6 +35,8 @@ class Cut(NamedTuple):
     """Whether going past it blocks. A cap that depends on what we cannot see only warns."""
     setting: str = ""
     """How to tell us that the cap was raised."""
+    shared: SharedCap | None = None
+    """The cap and all the files under it, where other files use up part of this one's room."""
 
     @property
     def loses_text(self) -> bool:

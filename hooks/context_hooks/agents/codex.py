@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from context_hooks.agents.boot_set import Cut, ListedEntry, lost_between
+from context_hooks.agents.boot_set import Cut, ListedEntry, SharedCap, lost_between
 from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge
@@ -44,6 +44,7 @@ def load(loader: Loader) -> None:
     limit = loader.cap("total_bytes", settings.get("project_doc_max_bytes"))
     names = [*_OWN_FILES, *strings(settings.get("project_doc_fallback_filenames"))]
     used = 0
+    sharing: list[str] = []
     for folder in folders:
         path = loader.first_of(folder, *names)
         if trust == "untrusted" or not limit:
@@ -53,7 +54,11 @@ def load(loader: Loader) -> None:
             if source.text.strip() or source.problem:
                 source = snapshot.checked_out(source)
                 size = source.unread or len(source.text.encode(source.encoding, "replace"))
-                loader.add(source, "start", cut=_cut(source, used, size, limit))
+                sharing.append(source.path)
+                cut = _cut(source, used, size, limit)
+                if used:
+                    cut = cut._replace(shared=SharedCap(cut.gauges[0], tuple(sharing)))
+                loader.add(source, "start", cut=cut)
                 used += size
     _list_skills(loader, folders, home)
 

@@ -1,6 +1,6 @@
 """Letta Code: a repository that is its memory. It cuts nothing, but refuses to commit past its limits."""
 
-from context_hooks.agents.boot_set import Cut
+from context_hooks.agents.boot_set import Cut, SharedCap
 from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge
@@ -43,16 +43,17 @@ def load(loader: Loader) -> None:
     for source in sources:
         gauges = [Gauge(len(source.text), most, "chars")]
         rule = f"Letta Code refuses to commit over {most:,} chars in a file"
+        shared = None
         if source is sources[-1]:
             whole = Gauge(sum(len(each.text) for each in sources), total, "chars")
             if whole.share > gauges[0].share:
-                gauges, rule = (
-                    [whole],
-                    f"Letta Code refuses to commit over {total:,} chars in all its core files",
-                )
+                gauges, shared = [whole], SharedCap(whole, tuple(each.path for each in sources))
+                rule = f"Letta Code refuses to commit over {total:,} chars in all its core files"
         # Its own hook was seen to enforce the limits in the layout with a MEMORY.md.
         is_sure = sources[-1].path == "MEMORY.md" and not settings.get("fileCharacterLimits")
-        loader.add(source, "start", cut=Cut(rule, tuple(gauges), refuses=True, is_sure=is_sure))
+        loader.add(
+            source, "start", cut=Cut(rule, tuple(gauges), refuses=True, is_sure=is_sure, shared=shared)
+        )
 
 
 PROFILE = Profile(

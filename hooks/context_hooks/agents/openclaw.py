@@ -1,7 +1,7 @@
 """OpenClaw: a fixed list of workspace files, each cut from the middle, within a total."""
 
 from context_hooks.agents import skills
-from context_hooks.agents.boot_set import Cut, lost_between
+from context_hooks.agents.boot_set import Cut, SharedCap, lost_between
 from context_hooks.agents.loader import AgentFileFinder, Loader, dig
 from context_hooks.agents.profile import Basis, Profile
 from context_hooks.base.sizes import Gauge, format_limit
@@ -48,6 +48,9 @@ def load(loader: Loader) -> None:
             text = source.text.rstrip(JS_SPACE)
             cap = min(caps["file_chars"], caps["user_chars"]) if name == "USER.md" else caps["file_chars"]
             cut, charged = _cut(name, source, text, min(cap, max(left, 0)), caps, squeezed=left < cap)
+            if left < cap:
+                total = Gauge(caps["total_chars"] - left + utf16_size(text), caps["total_chars"], "chars")
+                cut = cut._replace(shared=SharedCap(total, (*(file.path for file in loader.files), path)))
             key = "total_chars" if left < cap else "file_chars"
             if name != "USER.md" or left < cap:
                 cut = cut._replace(

@@ -10,7 +10,10 @@ MAX_YAML_VALUES = 100_000  # With aliases expanded.
 
 
 class InputError(Exception):
-    """The run cannot go on. The message is one line that names the file and the cause."""
+    """The run cannot go on. Each argument is one line that names a file and a cause."""
+
+    def __str__(self) -> str:
+        return "; ".join(self.args)
 
 
 def describe(error: Exception) -> str:

@@ -104,8 +104,15 @@ def _help(project: Project, strain: _Strain) -> str:
         )
         listed = f"{pluralize(len(boot.listed), 'description')} ({format_size(boot.listed_size)})"
         return f"shorten the {listed} of skills, commands and subagents, longest first: {longest}"
-    if files[0].importer and 2 * files[0].size > boot.size and not _holds_rules(project, files[0]):
-        return f"{files[0].via} imports {files[0].path}; drop the @ there, and it loads only on demand"
+    imported = [file for file in files if file.importer]
+    if 2 * sum(file.size for file in imported) <= boot.size:
+        return next_steps.plan_command(project, strain.paths)
+    guides = [file for file in imported[:20] if not _holds_rules(project, file)]
+    if guides and 2 * guides[0].size > boot.size:
+        return f"{guides[0].via} imports {guides[0].path}; drop the @ there, and it loads only on demand"
+    if 2 * (size := sum(file.size for file in guides)) > boot.size:
+        places = join_truncated(f"{file.path} at {file.via}" for file in guides)
+        return f"imports bring {format_size(size)}; drop the @ of those that only some tasks need: {places}"
     return next_steps.plan_command(project, strain.paths)
 
 

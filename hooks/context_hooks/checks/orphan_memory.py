@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import fold_case
+from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
 from context_hooks.project.guarded_files import is_archive
 from context_hooks.snapshot.paths import parent
@@ -16,19 +17,19 @@ def orphan_memories(project: Project) -> Iterator[Finding]:
     for index in {file.path for boot in project.boot_sets for file in boot.files if file.via == memory.VIA}:
         from urllib.parse import unquote
 
-        topics = project.selector.included(snapshot.walk(parent(index), ".md"))
-        unreached = [
-            path
-            for path in topics
-            if parent(path) == parent(index) and path != index and not is_archive(path)
-        ]
-        reached = [index]
+        from context_hooks.project.links import target_of
+
+        unreached = project.selector.included(snapshot.walk(parent(index), ".md"))
+        linked = (target_of(snapshot, index, link.target)[0] for link in parse(snapshot.text(index)).links)
+        loaded = (path for boot in project.boot_sets if index in boot.paths for path in boot.paths)
+        reached = list(dict.fromkeys([*loaded, *filter(None, linked)]))
+        unreached = [path for path in unreached if path not in reached]
         for path in reached:
             text = fold_case(unquote(snapshot.text(path)))
             named = [topic for topic in unreached if _names(text, topic)]
             reached += named
             unreached = [topic for topic in unreached if topic not in named]
-        for path in unreached:
+        for path in (path for path in unreached if parent(path) == parent(index) and not is_archive(path)):
             message = "MEMORY.md does not lead to this file, so no session is told of it"
             yield Finding("orphan-memory", path, 1, message, "give it a line in MEMORY.md, or delete it")
 

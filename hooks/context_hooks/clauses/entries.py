@@ -1,8 +1,8 @@
 """Splits a file into entries: the units that a plan may move, and that no command divides."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from context_hooks.base.text import Span, line_numbers
@@ -10,8 +10,8 @@ from context_hooks.clauses.split import clauses, label_of, parts_of
 from context_hooks.dates.grammar import Grammar
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown import inline
-from context_hooks.markdown.document import Document, Section
-from context_hooks.markdown.marks import read_marks
+from context_hooks.markdown.document import ENTRY_SEPARATOR, Document, Section
+from context_hooks.markdown.marks import managed_blocks, read_marks
 from context_hooks.markdown.parser import Block
 
 
@@ -21,7 +21,7 @@ class Entry(NamedTuple):
     span: Span
     section: Section
     context: tuple[Span, ...] = ()
-    """The lines that it cannot be read without: its table's header, or the bullets that it stands under."""
+    """The lines that it cannot be read without: a table's header, a tracker mark or parent bullets."""
 
 
 class Outline:
@@ -31,7 +31,14 @@ class Outline:
         """`field_labels` are those of a write-up, such as Problem and Fix."""
         self.document = document
         self._field_labels = set(map(normal, field_labels))
-        self._keep_marks = [mark.line for mark in read_marks(document) if mark.word == "keep"]
+        marks = read_marks(document)
+        self._keep_marks = [mark.line for mark in marks if mark.word == "keep"]
+        self._mark_words = {mark.line: mark.word for mark in marks}
+        self.managed = managed_blocks(document)
+        """The blocks that other tools keep between their BEGIN and END comments."""
+        self._block_ends = {last for _, last in self.managed}
+        self.sections = [] if document.has_separators else document.sections[1:]
+        """The sections under a heading. Among separated entries, a heading is just part of its entry."""
         found = clauses(document, grammar)
         self._clause_starts = {clause.span[0] for clause in found}
         self._clause_ends = {clause.span[0]: clause.span[1] for clause in found}
@@ -39,7 +46,7 @@ class Outline:
         self.heading_marks = dict(self._heading_marks())
         """The comments that stand above a heading and belong to it, by the heading's line."""
         self._marks = line_numbers(self.heading_marks.values())
-        self.entries = list(self._entries())
+        self.entries = list(self._separated_entries() if document.has_separators else self._entries())
         self.kept = line_numbers(self._kept())
         """The lines that a keep mark covers."""
 
@@ -52,11 +59,21 @@ class Outline:
             while blocks and self._is_comment(blocks[-1]):
                 comment = blocks.pop()
                 trails = blocks and blocks[-1].last + 1 == comment.first and comment.last + 1 < first
+                if comment.last in self._block_ends:
+                    break
                 if trails and not self._has_keep_mark((comment.first, comment.last)):
                     break
                 first = comment.first
             if first < following.first:
                 yield following.first, (first, following.first - 1)
+
+    def _separated_entries(self) -> Iterator[Entry]:
+        document = self.document
+        numbers = range(document.front + 1, len(document.lines) + 1)
+        for is_separator, run in groupby(numbers, lambda line: document.prose[line - 1] == ENTRY_SEPARATOR):
+            filled = [line for line in run if document.lines[line - 1].strip()]
+            if filled and not is_separator:
+                yield Entry((filled[0], filled[-1]), document.sections[0])
 
     def _entries(self) -> Iterator[Entry]:
         taken = 0
@@ -105,8 +122,11 @@ class Outline:
                 continue
             if self._is_comment(block):
                 comments = comments or block.first
+                if block.last in self._block_ends and entries:
+                    entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], block.last))
+                    comments, previous = 0, None
                 continue
-            for entry in self._of_block(block, section):
+            for entry in self._of_block(block, section, self._header_of(block, comments or block.first)):
                 if entries and previous and self._continues(entries[-1], previous, block, entry):
                     entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], entry.span[1]))
                 else:
@@ -117,6 +137,15 @@ class Outline:
             last = max(block.last for block in blocks if self._is_comment(block))
             entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], last))
         return entries
+
+    def _header_of(self, block: Block, comments: int) -> tuple[Span, ...]:
+        """The lines that hold for all of a table's or a list's entries. Comments start at `comments`."""
+        words = {self._mark_words.get(line) for line in range(comments, block.first)}
+        if block.kind == "table":
+            return ((comments if words & {"tracker", "allow"} else block.first, block.first + 1),)
+        if block.kind == "list" and "tracker" in words:
+            return ((comments, block.first - 1),)
+        return ()
 
     def _continues(self, entry: Entry, previous: Block, block: Block, part: Entry) -> bool:
         """Whether a part of a block belongs to the entry before it."""
@@ -133,13 +162,13 @@ class Outline:
         if block.kind != "list":
             return introduces and block.kind == "quote"
         is_steps = prose[block.first - 1].lstrip()[:1].isdigit()
-        is_joined = entry.span[0] < block.first <= entry.span[1]
+        has_lead = any(prose[entry.span[0] - 1 : block.first - 1])
+        is_joined = has_lead and block.first <= entry.span[1]
         return is_joined or (introduces and (is_steps or any(map(self._field, own))))
 
-    def _of_block(self, block: Block, section: Section, context: tuple[Span, ...] = ()) -> Iterator[Entry]:
+    def _of_block(self, block: Block, section: Section, context: tuple[Span, ...]) -> Iterator[Entry]:
         if block.kind == "table":
-            header = ((block.first, block.first + 1),)
-            yield from (Entry((row.first, row.last), section, header) for row in block.children)
+            yield from (Entry((row.first, row.last), section, context) for row in block.children)
         elif block.kind == "list":
             for item in block.children:
                 yield from self._of_item(item, section, context)
@@ -175,6 +204,21 @@ class Outline:
         for before, table in pairwise(self.document.blocks):
             if table.kind == "table" and self._is_comment(before) and self._has_keep_mark(before[1:3]):
                 yield before.first, table.last
+
+    def has_fields(self, entry: Entry) -> bool:
+        """Whether an entry has the labelled parts of one write-up, each of them once."""
+        lines = self.document.prose[entry.span[0] - 1 : entry.span[1]]
+        fields = [label for label in map(self._field, lines) if label]
+        return len(fields) == len(set(fields)) > 1
+
+    def is_managed(self, entry: Entry) -> bool:
+        """Whether an entry lies in a block that another tool keeps."""
+        return any(first <= entry.span[1] and entry.span[0] <= last for first, last in self.managed)
+
+    def open_tasks(self, lines: Iterable[int]) -> list[int]:
+        """Those of the lines that have a checkbox which is not ticked."""
+        unticked = rf"[\s>]*{inline.LIST_MARKER}\[ \]"
+        return [line for line in sorted(lines) if re.match(unticked, self.document.prose[line - 1])]
 
     def end_of(self, section: Section) -> int:
         """A section's last line, before the marks of the heading that follows it."""

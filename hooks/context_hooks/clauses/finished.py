@@ -35,6 +35,7 @@ class FinishedEntryFinder:
             stays = (
                 entry.span[0] in outline.kept
                 or entry.span in parents
+                or outline.is_managed(entry)
                 or re.search(r"\[ \]|_archive\.md\)", text)
             )
             if not stays and (self._says_finished(text) or self._is_under_finished_heading(headings)):

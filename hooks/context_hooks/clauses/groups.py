@@ -9,7 +9,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 from context_hooks.base.text import Span, line_numbers
-from context_hooks.clauses.case import Case
 from context_hooks.clauses.evidence import EvidenceReader, Place
 from context_hooks.clauses.similarity import TfIdfIndex, highest
 from context_hooks.clauses.split import Clause, clauses
@@ -41,15 +40,15 @@ class SimilarClauses(NamedTuple):
 class ClauseIndex:
     """The clauses of one file, ready to be compared. The cases come first."""
 
-    def __init__(self, document: Document, cases: Sequence[Case], words: Groups, grammar: Grammar) -> None:
+    def __init__(self, document: Document, cases: Sequence[Span], words: Groups, grammar: Grammar) -> None:
         self._reader = EvidenceReader(words)
         found = clauses(document, grammar)
         by_span = {clause.span: clause for clause in found}
-        self.clauses = [by_span.get(case.span) or _section_clause(document, case.span) for case in cases]
+        self.clauses = [by_span.get(span) or _clause_at(document, span) for span in cases]
         self._cases = range(len(cases))
-        self._wholes = {number for number, case in enumerate(cases) if case.span not in by_span}
+        self._wholes = {number for number, span in enumerate(cases) if span not in by_span}
         """The cases that are all that stands under a dated heading. Their clauses are indexed too."""
-        taken = {case.span for case in cases}
+        taken = set(cases)
         self.clauses += [clause for clause in found if clause.span not in taken]
         covered = line_numbers(taken)
         self._parts = {n for n in range(len(cases), len(self.clauses)) if self.clauses[n].span[0] in covered}
@@ -152,10 +151,12 @@ class ClauseIndex:
         return best
 
 
-def _section_clause(document: Document, span: Span) -> Clause:
-    return Clause(
-        span, "\n".join(document.prose[span[0] : span[1]]), document.section_at(span[0]), is_section=True
-    )
+def _clause_at(document: Document, span: Span) -> Clause:
+    """The clause for a whole section, or for a part of one that the splitter left whole."""
+    section = document.section_at(span[0])
+    if section.level and section.first == span[0]:
+        return Clause(span, "\n".join(document.prose[span[0] : span[1]]), section, is_section=True)
+    return Clause(span, "\n".join(document.prose[span[0] - 1 : span[1]]), section)
 
 
 def _lead(clause: Clause) -> str:

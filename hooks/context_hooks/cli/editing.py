@@ -1,19 +1,19 @@
-"""What the commands that change a file share: opening it, the preview, and writing on request."""
+"""What the commands that change a file share: opening it, showing the edits, and writing on request."""
 
 import signal
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import unified_diff
 from typing import Any
 
 import click
 
 from context_hooks.base.errors import InputError
-from context_hooks.clauses.entries import Outline
+from context_hooks.base.sizes import format_size
+from context_hooks.base.text import pluralize, split_lines, utf8_size
 from context_hooks.cli import options
 from context_hooks.edits import write
-from context_hooks.edits.preview import preview
-from context_hooks.edits.rewrite import Rewrite
 from context_hooks.edits.write import Edit
-from context_hooks.output import console, plan
+from context_hooks.output import console
 from context_hooks.project import guarded_files
 from context_hooks.project.context import UNLOCK_VARIABLE, Project
 from context_hooks.project.shell import quote
@@ -23,11 +23,16 @@ WRITE = click.option("--write", "for_real", is_flag=True, help="Change the files
 LINE = click.option(
     "--line", type=click.IntRange(1), metavar="N", help="The heading's line, where two sections share it."
 )
+NOT_WRITTEN = "Nothing was changed. Add --write to do this."
 
 
-def open_project(given: Mapping[str, Any]) -> Project:
+def open_project(given: Mapping[str, Any], will_write: bool = False) -> Project:
     """This machine's view of the project, since the file may be auto-memory or ignored by git."""
-    return Project.open(options.request(given, worktree=True, local=True))
+    request = options.request(given, worktree=True, local=True)
+    project = Project.open(request)
+    if will_write and write.recover(project.snapshot.names):
+        return Project.open(request)
+    return project
 
 
 def open_file(project: Project, typed: str) -> tuple[Project, Edit]:
@@ -38,34 +43,43 @@ def open_file(project: Project, typed: str) -> tuple[Project, Edit]:
     return project, write.begin(project.snapshot, path)
 
 
-def conclude_rewrite(
-    project: Project,
-    outline: Outline,
-    rewrite: Rewrite,
-    for_real: bool,
-    remarks: Iterable[str] = (),
-    with_diff: bool = True,
-) -> None:
-    """Shows a rewrite with its effect on the limits, and writes it on request."""
-    lines = [*plan.preview_text(preview(project, outline, rewrite)), *remarks]
-    conclude(project, rewrite.edits, lines, for_real, with_diff)
+def ensure_writable(project: Project, path: str) -> None:
+    if project.declared(path).read_only and not project.is_unlocked(path):
+        raise InputError(
+            f"{path}: is declared read-only; only its owner may set {UNLOCK_VARIABLE} to change it"
+        )
 
 
-def conclude(
-    project: Project, edits: Sequence[Edit], remarks: Iterable[str], for_real: bool, with_diff: bool = True
-) -> None:
-    """Shows some edits, and writes them on request."""
+def diffs(edits: Sequence[Edit]) -> Iterator[str]:
+    """The diff of each edited file. The last edit is of the file that the user named, and comes first."""
+    for edit in reversed(edits):
+        before = [line.rstrip("\r\n") for line in split_lines(edit.before or "")]
+        after = [line.rstrip("\r\n") for line in split_lines(edit.after)]
+        yield from unified_diff(before, after, edit.path, edit.path, n=1, lineterm="")
+        yield ""
+
+
+def sizes(edits: Sequence[Edit]) -> Iterator[str]:
+    def size(text: str) -> str:
+        return f"{format_size(utf8_size(text))} ({pluralize(len(split_lines(text)), 'line')})"
+
+    for edit in reversed(edits):
+        yield f"{edit.path}: {'new' if edit.before is None else size(edit.before)} to {size(edit.after)}"
+
+
+def conclude(project: Project, edits: Sequence[Edit], preview: Iterable[str], for_real: bool) -> None:
+    """Prints the preview of some edits, and writes them on request."""
     for edit in edits:
-        if project.declared(edit.path).read_only and not project.is_unlocked(edit.path):
-            raise InputError(
-                f"{edit.path}: is declared read-only; only its owner may set {UNLOCK_VARIABLE} to change it"
-            )
-    ending = ["Nothing was changed. Add --write to do this."]
-    if for_real:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the draft is removed.
-        write.apply(project.snapshot, edits)
-        ending = [*_new_to_git(project, edits), "Written."]
-    console.print_lines([*plan.changes(edits, with_diff), *remarks, *ending])
+        ensure_writable(project, edit.path)
+    if not for_real:
+        console.print_lines([*preview, NOT_WRITTEN])
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a half-done write is taken back.
+    if write.apply_with_undo(project.snapshot.names, edits):
+        ending = f"Written. To take it back: {project.shell.command('undo', '--write')}"
+    else:
+        ending = "Written. `undo` cannot take it back, since your cache folder could not be written."
+    console.print_lines([*preview, *_new_to_git(project, edits), ending])
 
 
 def _new_to_git(project: Project, edits: Sequence[Edit]) -> Iterator[str]:

@@ -17,11 +17,13 @@ _NAMES = (
     "verify",
     "prune",
     "move",
+    "undo",
     "track",
     "baseline",
     "init",
     "agent-hook",
 )
+_MENDING = ("fold", "plan", "apply", "prune", "move", "undo")
 
 
 class _Commands(runner.Command, click.Group):
@@ -31,8 +33,9 @@ class _Commands(runner.Command, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _NAMES:
             return None
+        package = "commands.mend" if cmd_name in _MENDING else "cli.commands"
         command: click.Command = import_module(
-            f"context_hooks.cli.commands.{cmd_name.replace('-', '_')}"
+            f"context_hooks.{package}.{cmd_name.replace('-', '_')}"
         ).command
         return command
 

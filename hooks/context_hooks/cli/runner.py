@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from context_hooks import __version__
-from context_hooks.base.errors import describe
+from context_hooks.base.errors import InputError, describe
 from context_hooks.output import console
 
 
@@ -46,12 +46,14 @@ def report_error(command: str, error: Exception) -> None:
 
         for line in "".join(traceback.format_exception(error)).splitlines():
             console.print_error(line)
-    cause = (
-        " ".join(error.format_message().split())
-        if isinstance(error, click.ClickException)
-        else describe(error)
-    )
-    console.print_error(f"{command}: {cause}")
+    if isinstance(error, click.ClickException):
+        causes = [" ".join(error.format_message().split())]
+    elif isinstance(error, InputError):
+        causes = list(error.args)
+    else:
+        causes = [describe(error)]
+    for cause in causes:
+        console.print_error(f"{command}: {cause}")
 
 
 def with_version_flag(command: Command) -> Command:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from context_hooks.base.text import BOM, bom_of
+from context_hooks.base.text import BOM, bom_of, split_lines
 from context_hooks.markdown.document import Document
 
 
@@ -36,12 +36,15 @@ def rewritten(
     return bom_of(document.text) + "".join(kept)
 
 
-def appended(text: str, lines: Sequence[str], like: str) -> str:
-    """The text with a blank line and then these. An empty text takes its line ends from `like`."""
+def appended(text: str, lines: Sequence[str], like: str, separator: str = "") -> str:
+    """The text, a separating line, and then these. An empty text takes its line ends from `like`."""
     bare = text.removeprefix(BOM)
     end = newline(text if "\n" in text else like)
-    joint = "" if not bare or bare.endswith(end * 2) else end if bare.endswith(end[-1]) else end * 2
-    return text + joint + "".join(line + end for line in lines)
+    if bare and not bare.endswith(end[-1]):
+        text += end
+    if bare and split_lines(bare)[-1].strip() != separator:
+        lines = [separator, *lines]
+    return text + "".join(line + end for line in lines)
 
 
 def trimmed(lines: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Writes users' files so that no failure, at any point, loses text."""
+"""Writes users' files so that no failure loses text, and so that the last write can be undone."""
 
 import contextlib
 import glob
@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import BOM, decode
+from context_hooks.edits.journal import FileChange, Journal
 from context_hooks.snapshot import disk
+from context_hooks.snapshot.paths import PathResolver
 from context_hooks.snapshot.view import Snapshot
 
 
@@ -54,44 +56,144 @@ def begin(snapshot: Snapshot, path: str) -> Edit:
     return Edit(name, source.text, source.text, source.encoding, stat.S_IMODE(os.stat(absolute).st_mode))
 
 
-def apply(snapshot: Snapshot, edits: Sequence[Edit]) -> None:
-    """Writes the edits in order. List a file that gains text before the one that loses it."""
-    edits = [edit for edit in edits if edit.changes]
+def apply(names: PathResolver, edits: Sequence[Edit]) -> None:
+    """Writes the edits in order, or none of them. The one file that loses text must come last."""
+    _write_all(names, _checked_changes(names, edits))
+
+
+def apply_with_undo(names: PathResolver, edits: Sequence[Edit]) -> bool:
+    """Writes the edits as `apply` does, and says whether they could be recorded for `undo`."""
+    changes, journal = _checked_changes(names, edits), Journal(names.root)
+    is_recorded = journal.start(changes)
+    try:
+        _write_all(names, changes)
+    except BaseException:
+        recover(names)
+        raise
+    journal.finish()
+    return is_recorded
+
+
+def recover(names: PathResolver) -> bool:
+    """Takes back a write that stopped halfway, so that a rerun adds nothing twice. Says if there was one."""
+    journal = Journal(names.root)
+    changes = journal.unfinished()
+    if changes and _content(changes[-1].path) == changes[-1].after:
+        journal.finish()
+    elif changes and _take_back(names, changes):
+        journal.abandon()
+    return bool(changes)
+
+
+def reversals(names: PathResolver) -> list[FileChange]:
+    """The changes that would undo the last write. Raises InputError if a file has changed since."""
+    journal = Journal(names.root)
+    found = []
+    for change in reversed(journal.unfinished() or journal.last()):
+        content = _content(change.path)
+        if content == change.after:
+            found.append(change.reversed())
+        elif content != change.before:
+            raise InputError(f"{names.name(change.path)}: has changed since that write; nothing was undone")
+    return found
+
+
+def undo(names: PathResolver, changes: Sequence[FileChange]) -> None:
+    """Carries out what `reversals` gave, and forgets the write that it undoes."""
+    _write_all(names, changes)
+    Journal(names.root).forget()
+
+
+def _checked_changes(names: PathResolver, edits: Sequence[Edit]) -> list[FileChange]:
+    changes = []
     for edit in edits:
-        _ensure_unchanged(snapshot, edit)
-        if edit.before is not None and os.stat(snapshot.names.absolute(edit.path)).st_nlink > 1:
+        if not edit.changes:
+            continue
+        path = names.absolute(edit.path)
+        before = None if edit.before is None else edit.before.encode(edit.encoding)
+        change = FileChange(path, before, edit.after.encode(edit.encoding), edit.mode, _new_folders(path))
+        _ensure_unchanged(names, change)
+        if before is not None and os.stat(path).st_nlink > 1:
             raise InputError(f"{edit.path}: is a hard link, which a write would part; make it a symlink")
-    for edit in edits:
-        try:
-            _replace(snapshot, edit)
-        except OSError as error:
-            raise InputError(
-                f"{edit.path}: cannot be written ({error.strerror}); nothing is lost, run it again"
-            ) from None
+        changes.append(change)
+    return changes
 
 
-def _ensure_unchanged(snapshot: Snapshot, edit: Edit) -> None:
-    if begin(snapshot, edit.path).before != edit.before:
-        raise InputError(f"{edit.path}: changed while this command ran; nothing is lost, run it again")
+def _new_folders(path: str) -> list[str]:
+    """The folders that must be made for a file, innermost first."""
+    folders = []
+    while not os.path.lexists(path := os.path.dirname(path)):
+        folders.append(path)
+    return folders
 
 
-def _replace(snapshot: Snapshot, edit: Edit) -> None:
-    path = snapshot.names.absolute(edit.path)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+def _write_all(names: PathResolver, changes: Sequence[FileChange]) -> None:
+    try:
+        for change in changes:
+            _replace(names, change)
+    except BaseException:
+        _take_back(names, changes)
+        raise
+
+
+def _take_back(names: PathResolver, changes: Sequence[FileChange]) -> bool:
+    """Reverses the part of a write that was done, and says whether nothing more is left to reverse.
+
+    Text leaves the last file only. Unless that file is as it was, the copies may be all that is left.
+    """
+    try:
+        if _content(changes[-1].path) == changes[-1].before:
+            for change in changes[:-1]:
+                if _content(change.path) == change.after:
+                    _replace(names, change.reversed())
+    except (InputError, OSError):
+        return False
+    return True
+
+
+def _content(path: str) -> bytes | int | None:
+    return disk.read(path) if os.path.isfile(path) else None
+
+
+def _ensure_unchanged(names: PathResolver, change: FileChange) -> None:
+    if _content(change.path) != change.before:
+        raise InputError(
+            f"{names.name(change.path)}: changed while this command ran; nothing is lost, run it again"
+        )
+
+
+def _replace(names: PathResolver, change: FileChange) -> None:
+    try:
+        if change.after is None:
+            os.remove(change.path)
+        else:
+            _write_and_rename(names, change, change.after)
+    except OSError as error:
+        raise InputError(
+            f"{names.name(change.path)}: cannot be written ({error.strerror}); nothing is lost, run it again"
+        ) from None
+    finally:
+        for folder in change.new_folders:
+            with contextlib.suppress(OSError):  # It goes only if it is empty.
+                os.rmdir(folder)
+
+
+def _write_and_rename(names: PathResolver, change: FileChange, data: bytes) -> None:
+    folder = os.path.dirname(change.path)
+    os.makedirs(folder, exist_ok=True)
     os.umask(umask := os.umask(0))
-    folder = os.path.dirname(path)
     for left_behind in glob.glob(".context-hooks-*.draft", root_dir=folder):  # By a run that was killed.
         with contextlib.suppress(OSError):
             os.remove(os.path.join(folder, left_behind))
     handle, draft = tempfile.mkstemp(dir=folder, prefix=".context-hooks-", suffix=".draft")
     try:
         with open(handle, "wb") as file:
-            file.write(edit.after.encode(edit.encoding))
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.chmod(draft, 0o666 & ~umask if edit.mode is None else edit.mode)
-        _ensure_unchanged(snapshot, edit)
-        os.replace(draft, path)
+        os.chmod(draft, 0o666 & ~umask if change.mode is None else change.mode)
+        _ensure_unchanged(names, change)
+        os.replace(draft, change.path)
     finally:
         with contextlib.suppress(OSError):
             os.remove(draft)

@@ -11,6 +11,9 @@ from context_hooks.base.text import BOM, Span, split_lines, utf8_size
 from context_hooks.markdown import front_matter, inline, parser
 from context_hooks.markdown.parser import Block, Link
 
+ENTRY_SEPARATOR = "§"
+"""Hermes parts the entries of its memory files with a line of just this."""
+
 
 class Section(NamedTuple):
     title: str
@@ -56,6 +59,10 @@ class Document:
     @cached_property
     def definitions(self) -> list[Link]:
         return parser.definitions(self.body)
+
+    @cached_property
+    def has_separators(self) -> bool:
+        return ENTRY_SEPARATOR in self.text and ENTRY_SEPARATOR in self.prose
 
     @cached_property
     def code_lines(self) -> frozenset[int]:

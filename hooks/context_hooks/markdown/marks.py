@@ -1,8 +1,10 @@
-"""Finds the comments by which a file speaks to us, such as `<!-- context-hooks: watch 2027-01-15 -->`."""
+"""Finds the comments that mean something: ours, such as `<!-- context-hooks: keep -->`, and other tools'."""
 
 import re
 from typing import NamedTuple
 
+from context_hooks.base.rules import RULES
+from context_hooks.base.text import Span
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 
@@ -16,6 +18,12 @@ class Mark(NamedTuple):
     line: int
     covers: int
     """Its own line when it shares that with other text, and else the next."""
+
+    @property
+    def is_file_waiver(self) -> bool:
+        """Whether it waives a rule that is about the whole file, wherever the waiver stands."""
+        rule = RULES.get(re.split(r"[\s,:：]", self.rest)[0].lower())
+        return self.word == "allow" and rule is not None and rule.whole_file
 
 
 def read_marks(document: Document) -> list[Mark]:
@@ -38,6 +46,26 @@ def read_marks(document: Document) -> list[Mark]:
             )
             marks.append(Mark(found[1].lower(), found[2], line, covers))
     return marks
+
+
+def managed_blocks(document: Document) -> list[Span]:
+    """The lines from each of another tool's BEGIN or START comments to the END comment of the same name."""
+    blocks = []
+    opened: list[tuple[int, set[str]]] = []
+    for number, line in enumerate(document.lines, 1):
+        comment = re.fullmatch(r"\s*<!--(.{1,300}?)-->\s*", line)
+        if not comment or number in document.code_lines:
+            continue
+        words = set(re.findall(r"[^\W_]+", comment[1].lower()))
+        if words & {"begin", "start"}:
+            opened.append((number, words))
+        elif "end" in words:
+            # An opening comment may say more than its name, such as a version.
+            matching = [opening for opening in opened[-20:] if words - {"end", "of"} <= opening[1]]
+            if matching:
+                opened.remove(matching[-1])
+                blocks.append((matching[-1][0], number))
+    return blocks
 
 
 def _without_code(line: str) -> str:

@@ -98,7 +98,9 @@ def blocks(text: str) -> list[Block]:
         elif name == "End" and ignored:
             ignored -= 1
         elif name == "End":
-            stack.pop()
+            block = stack.pop()
+            if block.kind == "list" and block.children:  # Its range runs on over link definitions.
+                stack[-1].children[-1] = block._replace(last=block.children[-1].last)
         elif len(stack) > MAX_NESTING:
             ignored += 1
         else:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge, format_limit, format_size, format_tokens
 from context_hooks.base.text import Span, clip, pluralize, printable
-from context_hooks.output import chart, fold
+from context_hooks.output import chart
 from context_hooks.output.report import client, recent_changes
 from context_hooks.output.text import window_share
 from context_hooks.project.budgets import largest
@@ -53,7 +53,6 @@ def render(page: Page) -> str:
         recent_changes,
         largest,
         window_share,
-        fold.heading,
         zip,
     )
     environment.globals.update({helper.__name__: helper for helper in helpers}, chart=chart)

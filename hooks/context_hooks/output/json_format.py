@@ -12,9 +12,7 @@ from context_hooks.engine.run import Result
 
 if TYPE_CHECKING:
     from context_hooks.project.budgets import BootSetUsage
-    from context_hooks.reports.fold import FoldGroup
     from context_hooks.reports.history import History
-    from context_hooks.reports.plan import Listing
     from context_hooks.reports.report import Report
     from context_hooks.reports.rewrite import Comparison
     from context_hooks.trackers.verdicts import Item
@@ -146,15 +144,6 @@ def history(growth: History) -> dict[str, Any]:
     return document(points=points, shallow=growth.shallow)
 
 
-def fold(groups: Sequence[FoldGroup]) -> dict[str, Any]:
-    return document(
-        groups=[
-            {"path": each.path, "lines": each.spans, "shared": each.shared, "bytes": each.size}
-            for each in groups
-        ]
-    )
-
-
 def verify(comparisons: Sequence[Comparison]) -> dict[str, Any]:
     return document(files=list(map(_comparison, comparisons)))
 
@@ -164,21 +153,7 @@ def _comparison(each: Comparison) -> dict[str, object]:
         "path": each.path,
         "bytes_before": each.size_before,
         "bytes_after": each.size_after,
+        "lines_unloaded": each.unloaded,
         "vanished": [fact._asdict() for fact in each.vanished],
         "moved": [{**fact._asdict(), "to": home} for fact, home in each.moved.items()],
     }
-
-
-def plan(listing: Listing) -> dict[str, Any]:
-    entries = [
-        {
-            "lines": each.span,
-            "bytes": each.size,
-            "section": each.section,
-            "start": each.start,
-            "hint": each.hint,
-        }
-        for each in listing.entries
-    ]
-    goal = {"bytes": listing.goal_size, "lines": listing.goal_lines}
-    return document(file=listing.file, sha256=listing.sha256, goal=goal, entries=entries)

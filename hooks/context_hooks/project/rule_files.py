@@ -48,11 +48,13 @@ class RuleFileReader:
         return CaseDetector(self._project.phrases, self._project.grammar)
 
     def _index(self, path: str) -> ClauseIndex:
+        return self.index_with(path, [case.span for case in self.cases(path)])
+
+    def index_with(self, path: str, cases: Sequence[Span]) -> ClauseIndex:
+        """The index of a file's clauses, in which the ones at these lines count as its cases."""
         from context_hooks.clauses.groups import ClauseIndex
 
-        return ClauseIndex(
-            self.document(path), self.cases(path), self._project.phrases["rules"], self._project.grammar
-        )
+        return ClauseIndex(self.document(path), cases, self._project.phrases["rules"], self._project.grammar)
 
     def _text(self, path: str) -> str:
         source = self._project.snapshot.read(path)

@@ -13,7 +13,7 @@ from context_hooks.base.text import fold_case, split_lines
 from context_hooks.dates.periods import Period, Precision
 from context_hooks.project.context import Project
 from context_hooks.snapshot.origins import RowKey, first_committed, words_of
-from context_hooks.snapshot.paths import MARKDOWN
+from context_hooks.snapshot.paths import MARKDOWN, is_outside
 from context_hooks.trackers.records import FileScan, Likely, Problem, Submission
 from context_hooks.trackers.verdicts import Item, Verdict, judge, leans_on_today, timing_of
 
@@ -55,7 +55,9 @@ def scan_trackers(project: Project) -> TrackerScan:
         markdown = project.selector.included(snapshot.ending(*MARKDOWN))
         files = snapshot.real_files([*markdown, *sorted(configured)])
     scans, skipped = {}, dict[str, str]()
-    for path, known in _read(project, files).items():
+    # Where the config lists the files, any other counts only by its marks.
+    only_marks = project.config.announcements.files is not None and not project.paths
+    for path, known in _read(project, files, only_marks).items():
         if isinstance(known, str) and known and (path in configured or project.paths):
             raise InputError(f"{path}: {known}")
         if isinstance(known, str):
@@ -73,16 +75,26 @@ def scan_trackers(project: Project) -> TrackerScan:
     return TrackerScan(items, scans, skipped)
 
 
+def watched_items(project: Project, path: str) -> list[Submission]:
+    """The waiting items of one file, or none if a commit's monitor would not read that file."""
+    git = project.snapshot.git
+    is_read = path in configured_trackers(project) or (
+        not is_outside(path) and project.selector.included([path]) and not (git and git.ignores(path))
+    )
+    scan = _read(project, [path], only_marks=project.config.announcements.files is not None)[path]
+    if not is_read or isinstance(scan, str):
+        return []
+    return [Submission(*fields) for fields in scan[2]]
+
+
 def _urgency(item: Item) -> tuple[int, date]:
     day = item.sent if item.verdict == Verdict.BLIND else item.period.latest
     return list(Verdict).index(item.verdict), day or date.max
 
 
-def _read(project: Project, files: Sequence[str]) -> dict[str, Any]:
+def _read(project: Project, files: Sequence[str], only_marks: bool) -> dict[str, Any]:
     """For each file its scan, or why it is unreadable, or "" when it holds nothing for the monitor."""
     snapshot, config, configured = project.snapshot, project.config, configured_trackers(project)
-    # Where the config lists the files, any other counts only by its marks.
-    only_marks = config.announcements.files is not None and not project.paths
     cached = project.cache.file(
         "trackers", f"{project.own_languages} {config.columns} {config.words} {only_marks}"
     )

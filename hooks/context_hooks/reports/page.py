@@ -8,7 +8,7 @@ from typing import NamedTuple
 from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files, next_steps
 from context_hooks.project.context import Project
-from context_hooks.reports.fold import FoldGroup, fold_groups
+from context_hooks.project.fold_groups import FoldGroup, fold_groups
 from context_hooks.reports.history import History, build_history
 from context_hooks.reports.report import Report
 

@@ -9,6 +9,7 @@ from context_hooks.clauses.facts import Fact, Facts
 from context_hooks.clauses.lost_rules import lost_rules
 from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
+from context_hooks.project.guarded_files import boot_files
 from context_hooks.snapshot.view import Snapshot
 
 
@@ -19,6 +20,8 @@ class Comparison(NamedTuple):
     facts: list[Fact]
     moved: dict[Fact, str]
     vanished: list[Fact]
+    unloaded: int
+    """How many of its lines are now neither in it nor in another file that loads at start."""
 
 
 def compare(
@@ -72,6 +75,9 @@ def compare(
         rules = {clause.summary: Fact("rule", clause.summary, clause.span[0]) for clause in lost}
         vanished = sorted([*vanished, *rules.values()], key=lambda fact: fact.line)
         size = max(utf8_size(old) for old in olds if old != new or old is olds[0])
-        return Comparison(path, size, utf8_size(new), [fact for fact, _ in first.values()], moved, vanished)
+        loading = lines_of(new).union(*(lines_of(now.text(other)) for other in boot_files(project)))
+        unloaded = len(set().union(*map(lines_of, olds)) - loading - {""})
+        facts = [fact for fact, _ in first.values()]
+        return Comparison(path, size, utf8_size(new), facts, moved, vanished, unloaded)
 
     return list(map(of_file, paths))

@@ -37,7 +37,8 @@ def command(**given: Any) -> None:
             head = git.commit("HEAD") if git else None
             record = baseline.dump(baseline.Baseline(head.id if head else None, ceilings))
             write.apply(
-                project.snapshot, [write.begin(project.snapshot, baseline.FILE_NAME)._replace(after=record)]
+                project.snapshot.names,
+                [write.begin(project.snapshot, baseline.FILE_NAME)._replace(after=record)],
             )
         lines = [f"{baseline.FILE_NAME} holds these ceilings. Commit it; each is a warning until it grows."]
         lines += [

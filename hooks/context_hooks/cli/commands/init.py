@@ -74,7 +74,7 @@ def command(
     edits += for_agents
     if agent_hooks and not for_agents:
         advice.append("No client with a hook system was detected; name yours under `agents` in the config.")
-    write.apply(project.snapshot, edits)
+    write.apply(project.snapshot.names, edits)
 
     seen = build_report(project)
     lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]

@@ -40,5 +40,5 @@ def _write_page(snapshot: Snapshot, path: str, html: str) -> str:
     edit = write.begin(snapshot, snapshot.names.typed(path))
     if edit.before and not path.endswith((".html", ".htm")):
         raise InputError(f"{path}: exists and is no .html file, so it was left alone")
-    write.apply(snapshot, [edit._replace(after=html, encoding="utf-8")])
+    write.apply(snapshot.names, [edit._replace(after=html)])
     return os.path.normpath(path)

@@ -19,7 +19,7 @@ from context_hooks.project.tracker_scan import scan_trackers
 @editing.WRITE
 def command(files: tuple[str, ...], line: int | None, for_real: bool, **given: Any) -> None:
     """List what is watched, or declare the trackers in some files."""
-    project = editing.open_project(given)
+    project = editing.open_project(given, for_real)
     if line and len(files) != 1:
         raise InputError("--line needs exactly one file")
     if not files:
@@ -31,7 +31,7 @@ def command(files: tuple[str, ...], line: int | None, for_real: bool, **given: A
     found = [declare_trackers(project, write.begin(project.snapshot, path), line) for path in paths]
     remarks = [remark for each in found for remark in each.remarks]
     if edits := [each.edit for each in found if each.edit.changes]:
-        editing.conclude(project, edits, remarks, for_real)
+        editing.conclude(project, edits, [*editing.diffs(edits), *editing.sizes(edits), *remarks], for_real)
     else:
         hint = "To watch any line, add to it: <!-- context-hooks: watch YYYY-MM-DD -->"
         console.print_lines(remarks or [f"track: there is no table left to declare. {hint}"])

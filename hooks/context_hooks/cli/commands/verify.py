@@ -21,7 +21,8 @@ from context_hooks.snapshot.view import Snapshot
 @click.option(
     "--against", metavar="REV", help="The commit to compare with. [default: HEAD and what is staged]"
 )
-def command(files: tuple[str, ...], against: str | None, style: str, **given: Any) -> int:
+@click.option("--all", "everything", is_flag=True, help="List everything that vanished, however much.")
+def command(files: tuple[str, ...], against: str | None, everything: bool, style: str, **given: Any) -> int:
     """Check that a rewrite lost no rule, date, path, link, figure or name."""
     project = Project.open(options.request(given, worktree=True))
     now, git = project.snapshot, project.snapshot.git
@@ -42,8 +43,7 @@ def command(files: tuple[str, ...], against: str | None, style: str, **given: An
         console.print_json(json_format.verify(comparisons))
     else:
         console.print_lines(
-            [line for each in comparisons for line in verify.comparison(each)]
-            or [f"verify: no rule file differs from {against}"]
+            verify.comparisons(comparisons, everything) or [f"verify: no rule file differs from {against}"]
         )
     return runner.Exit.BLOCKED if any(each.vanished for each in comparisons) else runner.Exit.PASSED
 

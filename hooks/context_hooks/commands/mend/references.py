@@ -12,7 +12,8 @@ from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 from context_hooks.markdown.inline import local_part
 from context_hooks.markdown.parser import Link
-from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
+from context_hooks.project.links import anchor_of
+from context_hooks.snapshot.paths import is_outside, parent
 from context_hooks.snapshot.view import Snapshot
 
 _ATTRIBUTE = r"\s(?:src|href)=[\"']"
@@ -27,11 +28,6 @@ def link(path: str) -> str:
     """A markdown link to a path."""
     label = re.sub(r"[\[\]\\]", r"\\\g<0>", path)
     return f"[{label}]({encoded(path)})"
-
-
-def anchor_of(title: str) -> str:
-    """The fragment by which a link names a heading."""
-    return re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")
 
 
 def definitions_used(document: Document, users: Collection[int]) -> list[Link]:
@@ -69,23 +65,6 @@ def missing_definitions(
     return trimmed(missing)
 
 
-def linked_anchors(snapshot: Snapshot, path: str, document: Document, leaving: Collection[int]) -> set[str]:
-    """The fragments of a file that its staying lines, or other markdown files, link to."""
-    own = (link.target for link in [*document.links, *document.definitions] if link.line not in leaving)
-    anchors = {target[1:] for target in own if target.startswith("#")}
-    needle = f"{path.rpartition('/')[2]}#"
-    others = [*snapshot.ending(*MARKDOWN), *(snapshot.walk(parent(path), ".md") if is_outside(path) else ())]
-    for source in snapshot.read_all(snapshot.real_files(others)):
-        for link in Document(source.text).links if needle in unquote(source.text) else ():
-            places = (
-                snapshot.names.join(folder, local_part(link.target).lstrip("/"))
-                for folder in (parent(source.path), "")
-            )
-            if path in map(snapshot.file, places):
-                anchors.add(link.target.partition("#")[2])
-    return {unquote(anchor).lower() for anchor in anchors}
-
-
 class Rebaser:
     """Rewrites the links, images and imports in lines that go from one file to another."""
 
@@ -121,7 +100,7 @@ class Rebaser:
                 for number in range(link.line, link.last + 1):
                     replace(number, r"\]\(\s*<?|\]:\s*<?", r"[\s)>]|$", link.target, target)
         for number in wanted:
-            for old in re.findall(rf"{_ATTRIBUTE}([^\"']+)", document.prose[number - 1]):
+            for old in re.findall(inline.HTML_TARGET, document.prose[number - 1]):
                 replace(number, _ATTRIBUTE, "[\"']", old, self._target(old, moved))
         for number, old, flaw in syntax.imports(document.text):
             real = self._snapshot.names.join(parent(self._source), old)

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from context_hooks.cli import editing, options
-from context_hooks.edits import sections
-from context_hooks.edits.plan import Action, Step
-from context_hooks.edits.rewrite import rewrite
+from context_hooks.commands.mend import preview, sections
+from context_hooks.commands.mend.rewrite import draft
+from context_hooks.commands.mend.steps import Action, Step
 from context_hooks.markdown.document import parse
 from context_hooks.output import console
 from context_hooks.project.entries import read_outline
@@ -27,7 +27,7 @@ from context_hooks.project.entries import read_outline
 @editing.WRITE
 def command(file: str, heading: str, to: str, line: int | None, for_real: bool, **given: Any) -> None:
     """Move a section to another file, keeping its links working."""
-    project, source = editing.open_file(editing.open_project(given), file)
+    project, source = editing.open_file(editing.open_project(given, for_real), file)
     names, outline = project.snapshot.names, read_outline(project, source.after)
     destination = names.typed(to)
     here = [section for section in sections.named(outline.document, heading) if line in (None, section.first)]
@@ -37,4 +37,4 @@ def command(file: str, heading: str, to: str, line: int | None, for_real: bool, 
     section = sections.pick(source.path, outline.document, heading, line)
     path = names.absolute(destination) + ("/" if to.endswith("/") else "")
     step = Step(Action.MOVE, ((section.first, outline.end_of(section)),), to=path)
-    editing.conclude_rewrite(project, outline, rewrite(project, source, outline, [step]), for_real)
+    preview.conclude(project, outline, draft(project, source, outline, [step]), for_real)

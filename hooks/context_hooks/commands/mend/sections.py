@@ -10,6 +10,9 @@ def named(document: Document, heading: str) -> list[Section]:
     def key(title: str) -> str:
         return " ".join(fold_case(printable(title)).split())
 
+    if heading.endswith("…"):  # A listing cuts a long heading short.
+        start = key(heading.lstrip("# ").removesuffix("…"))
+        return [section for section in document.sections[1:] if key(section.title).startswith(start)]
     # As messages print it, or else as it stands in the file, with its marks.
     for wanted in (heading, inline.plain(heading.lstrip("# "))):
         if found := [section for section in document.sections[1:] if key(section.title) == key(wanted)]:

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from context_hooks.base.text import clip, line_numbers
+from context_hooks.base.text import bom_of, clip, line_numbers
 from context_hooks.clauses.entries import Outline
-from context_hooks.edits import lineage, lines, references
-from context_hooks.edits.plan import Action, Step
+from context_hooks.commands.mend import lineage, references
+from context_hooks.commands.mend.steps import Action, Step
+from context_hooks.edits import lines
 from context_hooks.markdown import inline
+from context_hooks.markdown.document import ENTRY_SEPARATOR
 from context_hooks.project.context import Project
+from context_hooks.project.links import anchor_of, anchors_in, linked_anchors
 from context_hooks.snapshot.paths import parent
 
 
@@ -44,35 +48,48 @@ class _Remainder:
         self._changed: dict[int, str] = {}
 
     def text(self) -> str:
-        anchors = self._anchors()
+        anchors = self._anchors_to_keep()
         added: dict[int, list[str]] = {}
-        for number, transfer in enumerate(self._transfers):
-            tags = "".join(f'<a id="{anchor}"></a>' for anchor in anchors.get(number, ()))
+        for transfer in self._transfers:
+            tags = "".join(f'<a id="{name}"></a>' for name, line in anchors.items() if line in transfer.lines)
             if line := self._line_left(transfer, tags):
                 at, marker = self._place(transfer)
                 added.setdefault(at, []).append(marker + line)
+        if self._document.has_separators:
+            return self._with_separators(added)
         for at, left in added.items():
             self._pad(at, left)
         return lines.rewritten(self._document, self._removed, added, self._changed)
 
-    def _anchors(self) -> Mapping[int, list[str]]:
-        """By step, the anchors of its headings that something still links to."""
-        sections = self._document.sections[1:]
-        staying = {references.anchor_of(each.title) for each in sections if each.first not in self._removed}
+    def _with_separators(self, added: Mapping[int, list[str]]) -> str:
+        """The entries that stay and the new lines, with exactly one separator between each two."""
+        document = self._document
+        entries = []
+        for (first, last), _, _ in self._outline.entries:
+            entries += added.get(first, [])
+            if first not in self._removed:
+                texts = (self._changed.get(line, document.lines[line - 1]) for line in range(first, last + 1))
+                entries.append("\n".join(texts))
+        body = f"\n{ENTRY_SEPARATOR}\n".join(entries).replace("\n", lines.newline(document.text))
+        ending = document.raw[-1].removeprefix(document.lines[-1])
+        return bom_of(document.text) + "".join(document.raw[: document.front]) + body + ending
+
+    def _anchors_to_keep(self) -> dict[str, int]:
+        """The anchors that leave and that something still links to, each with its line."""
+        document = self._document
+        staying = {anchor_of(each.title) for each in document.sections[1:] if each.first not in self._removed}
         gone = {
-            references.anchor_of(each.title): each.first for each in sections if each.first in self._removed
+            name: line
+            for name, line in anchors_in(document).items()
+            if line in self._removed and name not in staying
         }
-        if not gone.keys() - staying:
+        if not gone:
             return {}
-        linked = references.linked_anchors(self._project.snapshot, self._path, self._document, self._removed)
-        return {
-            number: [
-                anchor
-                for anchor, line in gone.items()
-                if anchor in linked - staying and line in transfer.lines
-            ]
-            for number, transfer in enumerate(self._transfers)
-        }
+        linked = linked_anchors(self._project.snapshot, self._path)
+        for link in [*document.links, *document.definitions]:
+            if link.target.startswith("#") and link.line not in self._removed:
+                linked.add(unquote(link.target[1:]).lower())
+        return {name: line for name, line in gone.items() if name in linked}
 
     def _line_left(self, transfer: Transfer, tags: str) -> str:
         step = transfer.step
@@ -107,21 +124,30 @@ class _Remainder:
         self._changed.update(zip(numbers, lineage.with_dates(self._project, texts, days), strict=True))
 
     def _place(self, transfer: Transfer) -> tuple[int, str]:
-        """The line before which a step's own line goes, and its list marker. It never divides a table."""
-        at = transfer.place
-        for block in self._document.blocks:
+        """The line before which a step's own line goes, and its list marker.
+
+        It is never inside a table. Above a declared list it is no bullet, which would be one more item.
+        """
+        document, at = self._document, transfer.place
+        if document.has_separators:
+            return next(entry.span[0] for entry in self._outline.entries if at <= entry.span[1]), ""
+        for block in document.blocks:
             if block.kind == "table" and block.first <= at <= block.last:
                 return block.last + 1, "- "
-        marker = re.match(rf"\s*{inline.LIST_MARKER}", self._document.lines[at - 1])
-        parents = (span for entry in self._outline.entries if entry.span[0] == at for span in entry.context)
-        return at, marker[0] if marker and all(first not in self._removed for first, _ in parents) else "- "
+        above = [span[0] for entry in self._outline.entries if entry.span[0] == at for span in entry.context]
+        if above and not document.prose[above[0] - 1].strip():
+            return above[0], ""
+        marker = re.match(rf"\s*{inline.LIST_MARKER}", document.lines[at - 1])
+        return at, marker[0] if marker and self._removed.isdisjoint(above) else "- "
 
     def _pad(self, at: int, left: list[str]) -> None:
         """Adds the blank lines that keep the new lines apart from a paragraph, a table or a heading."""
         texts = self._document.lines
         before = next((texts[n - 1] for n in range(at - 1, 0, -1) if n not in self._removed), "")
         after = next((texts[n - 1] for n in range(at, len(texts) + 1) if n not in self._removed), "")
-        if before.startswith(("|", "<")) and not before.startswith("<!--"):
+        is_html = before.startswith("<") and not before.startswith("<!--")
+        is_bullet = re.match(rf"\s*{inline.LIST_MARKER}", left[0])
+        if "|" in before or is_html or (before.strip() and not is_bullet):
             left.insert(0, "")
         if after.strip() and not re.match(rf"\s*(?:{inline.LIST_MARKER}|<!--)", after):
             left.append("")

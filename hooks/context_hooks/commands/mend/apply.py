@@ -7,8 +7,9 @@ import click
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import decode
 from context_hooks.cli import editing, options
-from context_hooks.edits.plan import read_plan
-from context_hooks.edits.rewrite import rewrite
+from context_hooks.commands.mend import preview
+from context_hooks.commands.mend.rewrite import draft
+from context_hooks.commands.mend.steps import read_plan
 from context_hooks.project.entries import read_outline
 
 
@@ -18,7 +19,7 @@ from context_hooks.project.entries import read_outline
 def command(plan_file: BinaryIO, for_real: bool, **given: Any) -> None:
     """Preview a plan, or carry it out. `-` reads it from standard input."""
     plan = read_plan(plan_file.name, decode(plan_file.name, plan_file.read()).checked())
-    project = editing.open_project(given)
+    project = editing.open_project(given, for_real)
     names = project.snapshot.names
     is_bare_index = plan.file == "MEMORY.md" and not project.snapshot.file(plan.file)
     project, source = editing.open_file(project, plan.file if is_bare_index else names.absolute(plan.file))
@@ -28,6 +29,5 @@ def command(plan_file: BinaryIO, for_real: bool, **given: Any) -> None:
             f"{source.path}: has changed since this plan was made; nothing was changed. Run: {again}"
         )
     outline = read_outline(project, source.after)
-    editing.conclude_rewrite(
-        project, outline, rewrite(project, source, outline, plan.steps), for_real, with_diff=False
-    )
+    rewrite = draft(project, source, outline, plan.steps, plan.faults)
+    preview.conclude(project, outline, rewrite, for_real, with_diff=False)

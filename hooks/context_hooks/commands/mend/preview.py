@@ -1,0 +1,109 @@
+"""Proves a rewrite, shows what it adds and what stops loading, and writes it on request."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from context_hooks.base.text import clip, pluralize
+from context_hooks.clauses.entries import Outline
+from context_hooks.cli import editing
+from context_hooks.commands.mend.destination import is_skill
+from context_hooks.commands.mend.rewrite import Rewrite, is_private, prove
+from context_hooks.edits.proof import comparable
+from context_hooks.edits.write import Edit
+from context_hooks.markdown import front_matter
+from context_hooks.markdown.document import ENTRY_SEPARATOR, parse
+from context_hooks.output.layout import columns
+from context_hooks.project.context import Project
+from context_hooks.project.goals import Goal, goals_of
+from context_hooks.project.guarded_files import is_archive
+from context_hooks.snapshot.paths import is_outside
+
+
+def conclude(
+    project: Project,
+    outline: Outline,
+    rewrite: Rewrite,
+    for_real: bool,
+    remarks: Iterable[str] = (),
+    with_diff: bool = True,
+) -> None:
+    """Without the diff, the preview gives only the lines that are new, since the plan names the rest."""
+    prove(project, rewrite)
+    edits = [*rewrite.destinations, rewrite.source]
+    after = project.with_drafts({edit.path: edit.after for edit in edits})
+    goals = dict.fromkeys(goal for edit in reversed(edits) for goal in goals_of(after, edit.path))
+    lines = [
+        *(editing.diffs(edits) if with_diff else _added_lines(rewrite)),
+        *editing.sizes(edits),
+        *goal_table(list(goals)),
+        *_what_stops_loading(outline, rewrite),
+    ]
+    for edit in rewrite.destinations:
+        lines += [*_how_it_loads(after, edit), *_who_sees_it(project, rewrite.source.path, edit.path)]
+    editing.conclude(project, edits, [*lines, *remarks], for_real)
+
+
+def goal_table(goals: Sequence[Goal]) -> Iterator[str]:
+    def state(goal: Goal) -> str:
+        over = "OVER; " if goal.gauge.over else ""
+        return f"{over}{goal.gauge.format(goal.excess)} above the warning level" if goal.excess else "fine"
+
+    return columns([[goal.name, goal.gauge.against(), state(goal)] for goal in goals], "<<<")
+
+
+def _added_lines(rewrite: Rewrite) -> Iterator[str]:
+    """Every line that the files will hold and that was not simply kept or moved."""
+    edits = [rewrite.source, *rewrite.destinations]
+    existing = Counter(comparable(line) for edit in edits for line in parse(edit.before or "").lines)
+    for edit in edits:
+        for number, line in enumerate(parse(edit.after).lines, 1):
+            existing[comparable(line)] -= 1
+            if existing[comparable(line)] < 0 and line.strip() not in ("", ENTRY_SEPARATOR):
+                yield f"+ {edit.path}:{number}: {line}"
+
+
+def _what_stops_loading(outline: Outline, rewrite: Rewrite) -> Iterator[str]:
+    texts = outline.document.lines
+    gone = [
+        line
+        for transfer in rewrite.transfers
+        if transfer.to not in rewrite.still_loaded
+        for line in transfer.lines
+        if texts[line - 1].strip() not in ("", ENTRY_SEPARATOR)
+    ]
+    yield f"{pluralize(len(gone), 'line')} will stop loading."
+    for line in outline.open_tasks(gone):
+        yield f"warning: the open task at line {line} is among them: {clip(texts[line - 1], 100)}"
+
+
+def _how_it_loads(after: Project, destination: Edit) -> Iterator[str]:
+    path = destination.path
+    loads = {boot.agent: file for boot in after.detected_sets for file in boot.files if file.path == path}
+    if is_archive(path):
+        if loads:
+            yield f"warning: {path} loads at start where it lies; move it out of that folder"
+    elif files := list(loads.values()):
+        uncapped = "" if any(file.cut for file in files) else ", and is free of the memory cap"
+        yield f"{path} loads at start for {', '.join(loads)}{uncapped}."
+        if files[0].importer:
+            yield f"warning: {files[0].via} imports it, and an @import saves nothing: it loads every time"
+    elif not is_skill(path):
+        yield f"{path} will not load at start. The agent reads it if it follows the link left behind."
+    elif front_matter.values(destination.after).get("description"):
+        yield f"{path} loads on demand. Make its `description` say when, since only that is read at start."
+    else:
+        yield f"warning: {path} has no `description`, so the agent cannot tell when to load it"
+
+
+def _who_sees_it(project: Project, source: str, destination: str) -> Iterator[str]:
+    if not project.snapshot.git or is_private(project, source) == is_private(project, destination):
+        return
+    if is_private(project, source):
+        yield f"warning: this text is private, and git would add {destination}, where others can read it"
+    else:
+        cause = (
+            f"{destination} lies outside the repository"
+            if is_outside(destination)
+            else f"git ignores {destination}"
+        )
+        yield f"warning: {cause}, so this text will not be committed or reach anyone else"

@@ -1,0 +1,139 @@
+"""Turns a plan's steps into edits: each destination with its new text, then the source with what stays."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from context_hooks.agents import PROFILES
+from context_hooks.base.errors import InputError
+from context_hooks.clauses.entries import Outline
+from context_hooks.commands.mend import destination, references
+from context_hooks.commands.mend.remainder import Transfer, remaining_text, summary_of
+from context_hooks.commands.mend.selection import Selection
+from context_hooks.commands.mend.steps import Action, Fault, Step
+from context_hooks.edits import proof, write
+from context_hooks.edits.write import Edit
+from context_hooks.project import guarded_files
+from context_hooks.project.context import Project
+from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
+
+_MOST_FAULTS = 30
+
+
+class Rewrite(NamedTuple):
+    source: Edit
+    destinations: list[Edit]
+    transfers: list[Transfer]
+    still_loaded: set[str]
+    """The destinations that load at start for every agent that loads the source."""
+
+
+def draft(
+    project: Project, source: Edit, outline: Outline, steps: Sequence[Step], known: Sequence[Fault] = ()
+) -> Rewrite:
+    """Works out a plan's edits. Raises InputError with all of its faults, and the `known` ones."""
+    faults, opened = list(known), []
+    for step in steps:
+        try:
+            opened.append(_open_destination(project, source.path, step))
+        except InputError as error:
+            faults.append(Fault(step.number, str(error)))
+    _refuse([*faults, *Selection(source.path, outline, steps).faults])
+    transfers, destinations = _transfer(project, source, outline, steps, opened)
+    still_loaded = _loading_like(project, source.path, destinations)
+    if still_loaded:  # Such a move needs no pointer, so more headings may be left empty.
+        steps = [
+            step._replace(leaves_line=False) if step.action == Action.MOVE and to in still_loaded else step
+            for step, _, _, to in transfers
+        ]
+        transfers, destinations = _transfer(project, source, outline, steps, opened)
+    remainder = remaining_text(project, source.path, outline, transfers)
+    return Rewrite(source._replace(after=remainder), destinations, transfers, still_loaded)
+
+
+def prove(project: Project, rewrite: Rewrite) -> None:
+    """Raises InputError if the drafted files would lose anything."""
+    step_at = {line: transfer.step.number for transfer in rewrite.transfers for line in transfer.lines}
+    faults = []
+    for path, line, cause in proof.losses(project, rewrite.source, rewrite.destinations):
+        step = step_at.get(line, 0) if path == rewrite.source.path else 0
+        faults.append(Fault(step, f"{path}:{line}: {cause}"))
+    _refuse(faults)
+
+
+def is_private(project: Project, path: str) -> bool:
+    """Whether git would leave a file out of every commit."""
+    git = project.snapshot.git
+    return is_outside(path) or bool(git and git.ignores(path))
+
+
+def _refuse(faults: Sequence[Fault]) -> None:
+    if faults:
+        lines = [str(fault) for fault in sorted(dict.fromkeys(faults), key=lambda fault: fault.step)]
+        if len(lines) > _MOST_FAULTS:
+            lines[_MOST_FAULTS:] = [f"and {len(lines) - _MOST_FAULTS:,} more"]
+        raise InputError(*lines[:-1], f"{lines[-1]}; nothing was changed")
+
+
+def _transfer(
+    project: Project, source: Edit, outline: Outline, steps: Sequence[Step], opened: Sequence[Edit]
+) -> tuple[list[Transfer], list[Edit]]:
+    """Each step with its lines, and each destination with those added. `opened` has one for each step."""
+    selection = Selection(source.path, outline, steps)
+    transfers = [
+        Transfer(step, selection.lines_of(index), selection.place_of(index), opened[index].path)
+        for index, step in enumerate(steps)
+    ]
+    faults, edits = selection.faults, []
+    for edit in dict.fromkeys(opened):
+        own = [transfer for transfer in transfers if transfer.to == edit.path]
+        leaving = set().union(*(transfer.lines for transfer in own))
+        rebaser = references.Rebaser(project.snapshot, outline.document, source.path, edit.path)
+        try:
+            rebased, summary = rebaser.rebased(leaving), summary_of(outline, own[0])
+            edits.append(destination.receive(edit, source, outline, leaving, rebased, summary))
+        except InputError as error:
+            faults.append(Fault(own[0].step.number, str(error)))
+    _refuse(faults)
+    return transfers, edits
+
+
+def _open_destination(project: Project, source: str, step: Step) -> Edit:
+    if step.action == Action.MOVE:
+        # The topic files of a private memory lie beside it, and not in the repository.
+        homes = tuple(filter(None, (parent(profile.identity_home) for profile in PROFILES.values())))
+        is_beside = is_outside(source) and not step.to.startswith(homes)
+        path = project.snapshot.names.join(parent(source) if is_beside else "", step.to)
+    elif guarded_files.is_archive(source):
+        raise InputError(f"{source}: is an archive already")
+    else:
+        path = re.sub(r"(?<=[^/])\.\w+$", "", source) + guarded_files.ARCHIVE_ENDING
+    edit = write.begin(project.snapshot, path)
+    for objection in _objections(project, source, step, edit):
+        raise InputError(f"{edit.path}: {objection}")
+    return edit
+
+
+def _objections(project: Project, source: str, step: Step, destination: Edit) -> Iterator[str]:
+    path = destination.path
+    if path == source or step.to.endswith("/"):
+        yield "must be a file other than the one that the text is in"
+    if ".git" in path.split("/"):
+        yield "lies in git's own folder"
+    if not path.endswith(MARKDOWN):
+        yield "is not a markdown file; choose a name that ends in .md"
+    folder = project.snapshot.names.absolute(parent(path))
+    if is_outside(path) and not is_outside(source) and not os.path.isdir(folder):
+        yield "is outside the project, in a folder that does not exist; write a path from the root without /"
+    if step.action != Action.MOVE and is_private(project, source) and not is_private(project, path):
+        yield f"git ignores the private {source}, and would add its archive; name that in .gitignore first"
+
+
+def _loading_like(project: Project, source: str, edits: Sequence[Edit]) -> set[str]:
+    """The edited files that load for all the source's readers or, if it has none, for some agent."""
+    sets = project.with_drafts({edit.path: edit.after for edit in edits}).detected_sets
+    paths = {edit.path for edit in edits}
+    if readers := [boot for boot in sets if source in boot.paths]:
+        return paths.intersection(*(boot.paths for boot in readers))
+    return paths.intersection(path for boot in sets if not boot.start for path in boot.paths)

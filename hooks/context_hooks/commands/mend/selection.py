@@ -1,0 +1,162 @@
+"""Checks the ranges of a plan against a file's entries, and works out exactly which lines each step takes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from context_hooks.base.text import Span, format_span, line_numbers
+from context_hooks.clauses.entries import Outline
+from context_hooks.commands.mend.steps import Fault, Step
+from context_hooks.markdown import inline
+from context_hooks.markdown.document import Document, Section
+from context_hooks.markdown.marks import read_marks
+
+
+class Selection:
+    """The lines of each step, with the headings and table headers that it leaves empty."""
+
+    def __init__(self, path: str, outline: Outline, steps: Sequence[Step]) -> None:
+        self._path, self._outline, self._document = path, outline, outline.document
+        self._steps = steps
+        self._entry_at = {line: entry for entry in outline.entries for line in line_numbers([entry.span])}
+        self._headings = {section.first for section in outline.sections}
+        self._entries_below: dict[Span, list[int]] = defaultdict(list)
+        """The first lines of the entries under each table header or tracker mark."""
+        for entry in outline.entries:
+            for span in entry.context:
+                if span[0] not in self._entry_at:
+                    self._entries_below[span].append(entry.span[0])
+        self._step_at: dict[int, int] = {}
+        """By line, the index of the step that takes it."""
+        self.faults: list[Fault] = []
+        self._take_ranges()
+        self._take_emptied_headers()
+        self._take_emptied_sections()
+        self._check_what_stays()
+        for line in _file_waivers(self._document):
+            self._step_at.pop(line, None)
+
+    def lines_of(self, index: int) -> set[int]:
+        return {line for line, step in self._step_at.items() if step == index}
+
+    def place_of(self, index: int) -> int:
+        """The first line of a step that is a heading or belongs to an entry, or 0 if it has none."""
+        for first, last in self._steps[index].spans:
+            for line in range(first, min(last, len(self._document.lines)) + 1):
+                if self._step_at.get(line) == index and (line in self._entry_at or line in self._headings):
+                    return line
+        return 0
+
+    def _refuse(self, index: int, line: int, cause: str) -> None:
+        self.faults.append(Fault(self._steps[index].number, f"{self._path}:{line}: {cause}"))
+
+    def _take(self, index: int, lines: set[int]) -> None:
+        for line in lines:
+            self._step_at.setdefault(line, index)
+
+    def _take_ranges(self) -> None:
+        document = self._document
+        # These lines go only when all that stands under them does.
+        dependent = line_numbers([*self._entries_below, *self._outline.heading_marks.values()])
+        named: set[int] = set()
+        for index, step in enumerate(self._steps):
+            lines: set[int] = set()
+            for span in step.spans:
+                if span[1] > len(document.lines):
+                    self._refuse(index, span[1], f"the file ends at line {len(document.lines)}")
+                elif span[0] <= document.front:
+                    self._refuse(index, span[0], "front matter cannot be moved")
+                else:
+                    filled = {line for line in line_numbers([span]) if document.lines[line - 1].strip()}
+                    if filled & named:
+                        self._refuse(index, min(filled & named), "two ranges of the plan overlap here")
+                    named |= filled
+                    lines |= line_numbers([span]) - dependent
+            if lines or not self.faults:
+                self._take(index, self._as_whole_entries(index, lines))
+
+    def _as_whole_entries(self, index: int, lines: set[int]) -> set[int]:
+        """The lines with the blank ones inside their entries. A divided or kept entry is a fault."""
+        entries = sorted({self._entry_at[line].span for line in lines if line in self._entry_at})
+        if not entries and lines.isdisjoint(self._headings):
+            self._refuse(index, self._steps[index].spans[0][0], "this step names no entry")
+        for span in entries:
+            if span[0] in self._outline.kept:
+                self._refuse(index, span[0], "a keep mark covers this entry; remove the mark to move it")
+            if any(self._document.lines[line - 1].strip() for line in line_numbers([span]) - lines):
+                self._refuse(index, span[0], f"the plan takes only part of the entry at {format_span(span)}")
+        lines = lines | line_numbers(entries)
+        for opening, closing in _tag_pairs(self._document):
+            if (opening in lines) != (closing in lines):
+                where = format_span((opening, closing))
+                self._refuse(index, opening, f"the plan divides the HTML block at {where}")
+        return lines
+
+    def _take_emptied_headers(self) -> None:
+        for header, entries in self._entries_below.items():
+            if all(line in self._step_at for line in entries):
+                self._take(self._step_at[entries[0]], line_numbers([header]))
+
+    def _take_emptied_sections(self) -> None:
+        """Gives each heading with nothing left under it to the step that emptied it."""
+        outline, step_at = self._outline, self._step_at
+        definitions = line_numbers((each.line, each.last) for each in self._document.definitions)
+        pointers = {self.place_of(index) for index, step in enumerate(self._steps) if step.leaves_line}
+        for section in reversed(outline.sections):
+            content = self._content_of(section)
+            left = [line for line in content if line not in step_at]
+            if section.first in step_at:
+                index = step_at[section.first]
+            elif (
+                content and not left and pointers.isdisjoint(content) and section is not self._document.title
+            ):
+                index = step_at[content[0]]
+            else:
+                continue
+            if left:
+                self._refuse(
+                    index, left[0], f"the plan takes the heading at line {section.first} without this"
+                )
+            elif section.first in outline.kept:
+                self._refuse(
+                    index, section.first, "a keep mark covers this section; remove the mark to move it"
+                )
+            else:
+                first = outline.heading_marks.get(section.first, (section.first,))[0]
+                self._take(index, line_numbers([(first, outline.end_of(section))]) - definitions)
+
+    def _content_of(self, section: Section) -> list[int]:
+        """The lines under a heading that belong to an entry or are a subheading."""
+        lines = range(self._document.heading(section)[1] + 1, self._outline.end_of(section) + 1)
+        return [line for line in lines if line in self._entry_at or line in self._headings]
+
+    def _check_what_stays(self) -> None:
+        step_at = self._step_at
+        for entry in self._outline.entries:
+            parents = [first for first, _ in entry.context if first in step_at]
+            if parents and entry.span[0] not in step_at:
+                cause = f"the plan takes the bullet at line {parents[0]} without this"
+                self._refuse(step_at[parents[0]], entry.span[0], cause)
+        for index, step in enumerate(self._steps):
+            if step.into and (step.into not in self._entry_at or step.into in step_at):
+                self._refuse(index, step.into, "`into` must be a line of an entry that stays")
+
+
+def _file_waivers(document: Document) -> Iterator[int]:
+    """The lines that hold only a waiver for the whole file. They stay, whichever entry they stand by."""
+    for mark in read_marks(document):
+        if mark.is_file_waiver and not inline.without_comments(document.lines[mark.line - 1]).strip():
+            yield mark.line
+
+
+def _tag_pairs(document: Document) -> Iterator[Span]:
+    """The lines of each opening HTML tag and its closing tag, where those differ."""
+    unclosed: dict[str, list[int]] = {}
+    for number, line in enumerate(document.prose, 1):
+        bare = inline.without(line, inline.code_spans(line)) if "<" in line else ""
+        for closes, name in re.findall(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>", bare):
+            opened = unclosed.setdefault(name.lower(), [])
+            if not closes:
+                opened.append(number)
+            elif opened and (first := opened.pop()) < number:
+                yield first, number

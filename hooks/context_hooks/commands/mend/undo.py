@@ -1,0 +1,34 @@
+"""`context-hooks undo`: restores the files of the last `apply`, `prune`, `move` or `track`."""
+
+from typing import Any
+
+import click
+
+from context_hooks.base.sizes import format_size
+from context_hooks.cli import editing, options
+from context_hooks.edits import write
+from context_hooks.output import console
+
+
+@click.command("undo", params=options.shared())
+@editing.WRITE
+def command(for_real: bool, **given: Any) -> None:
+    """Restore the files that the last apply, prune, move or track wrote."""
+    project = editing.open_project(given)
+    names = project.snapshot.names
+    changes = write.reversals(names)
+    if not changes:
+        console.print_lines(["undo: there is no write to undo in this project"])
+        return
+    lines = []
+    for change in changes:
+        path = names.name(change.path)
+        editing.ensure_writable(project, path)
+        if change.after is None:
+            lines.append(f"{path}: was made by that write, and goes")
+        else:
+            sizes = f"{format_size(len(change.before or b''))} back to {format_size(len(change.after))}"
+            lines.append(f"{path}: {sizes}")
+    if for_real:
+        write.undo(names, changes)
+    console.print_lines([*lines, "Restored." if for_real else editing.NOT_WRITTEN])

@@ -1,0 +1,56 @@
+"""Where the links between a project's markdown files lead."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from context_hooks.markdown.document import Document
+from context_hooks.markdown.inline import local_part
+from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
+from context_hooks.snapshot.view import Snapshot
+
+
+def anchor_of(title: str) -> str:
+    """The fragment by which a link names a heading."""
+    return re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")
+
+
+@lru_cache(maxsize=64)
+def anchors_in(document: Document) -> dict[str, int]:
+    """The fragments that a link into a document may name, each with its line."""
+    anchors = {anchor_of(section.title): section.first for section in reversed(document.sections[1:])}
+    for number, line in enumerate(document.prose, 1):
+        for name in re.findall(r"""<a (?:id|name)=["']([^"']+)""", line):
+            anchors.setdefault(name.lower(), number)
+    return anchors
+
+
+def target_of(snapshot: Snapshot, path: str, target: str) -> tuple[str | None, str]:
+    """The real file or folder that a link in a file leads to, and the anchor that it names there."""
+    anchor = unquote(target.partition("#")[2]).lower()
+    if target.startswith("#"):
+        return path, anchor
+    name = local_part(target)
+    if not name:
+        return None, anchor
+    found = snapshot.resolve(snapshot.names.join(parent(path), name))
+    if found is None:  # Agents also take a path from the root, where they start.
+        found = snapshot.resolve(snapshot.names.join("", name.lstrip("/")))
+    return found, anchor
+
+
+def linked_anchors(snapshot: Snapshot, path: str) -> set[str]:
+    """The anchors of a file that markdown files link to by its name."""
+    others = snapshot.ending(*MARKDOWN)
+    if is_outside(path):
+        others += snapshot.walk(parent(path), ".md")
+    needle = f"{path.rpartition('/')[2]}#"
+    anchors = set()
+    for source in snapshot.read_all(snapshot.real_files(others)):
+        if needle not in unquote(source.text):
+            continue
+        for link in Document(source.text).links:
+            file, anchor = target_of(snapshot, source.path, link.target)
+            if file == path and anchor:
+                anchors.add(anchor)
+    return anchors
