@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from support.scratch import OVERDUE, tracker
+from support.stories import DATA
 
 MONITOR = "announcement-date-monitor"
 
@@ -119,7 +122,7 @@ def test_an_unknown_status_past_its_date_is_named_and_does_not_block(repo):
     )
     run = repo.run(MONITOR, "--today", "2026-12-25", "--strict")
     assert run.returncode == 0
-    assert "contests.md:3: note unwatched: its status is an unknown word" in run.stdout
+    assert "contests.md:3: note unwatched: Alder is not watched: its status is an unknown word" in run.stdout
     assert "2026-09-15 passed 101 days ago" in run.stdout
     assert "::notice file=contests.md" in repo.run(MONITOR, "--format", "github").stdout
     repo.config("announcements: {words: {sent: [yeeted]}}\n")
@@ -209,8 +212,8 @@ def test_track_declares_a_table_once_and_keeps_its_cells_and_line_ends(repo):
     before = "| Company | Status  |\r\n| ------- | ------- |\r\n| Alder   | Applied |\r\n| Birch\r\n"
     repo.stage({"jobs.md": before, "MEMORY.md": "The permit is slow. Decision expected 2027-01-15.\n"})
     listed = repo.cli("track")
-    assert "jobs.md" in listed.partition("Likely")[0]
-    assert "MEMORY.md:1" in listed.partition("Likely")[2]
+    assert "jobs.md" in listed.partition("These may")[0]
+    assert "MEMORY.md:1" in listed.partition("These may")[2]
     assert "<!-- context-hooks: watch 2027-01-15 -->" in repo.cli("track", "MEMORY.md", "jobs.md")
     assert repo.read("jobs.md") == before
     for _ in range(2):
@@ -219,3 +222,15 @@ def test_track_declares_a_table_once_and_keeps_its_cells_and_line_ends(repo):
             "<!-- context-hooks: tracker -->\r\n| Company | Status  | Announcement |\r\n| ------- | ------- | ------------ |\r\n"
             "| Alder   | Applied |              |\r\n| Birch | |              |\r\n"
         )
+
+
+def test_track_offers_every_labelled_tracker_that_the_hook_does_not_read_whole(repo):
+    labels = {
+        path.with_suffix(".md"): json.loads(path.read_bytes()) for path in (DATA / "trackers").glob("*.json")
+    }
+    unread = {path.name: path.read_bytes() for path, label in labels.items() if label.get("may_name")}
+    repo.stage({f"notes{number}.md": text for number, text in enumerate(unread.values())})
+    listed, items = repo.cli("track"), repo.data(MONITOR)["items"]
+    for number, name in enumerate(unread):
+        is_read = any(item["path"] == f"notes{number}.md" for item in items)
+        assert is_read or f"context-hooks track notes{number}.md" in listed, name

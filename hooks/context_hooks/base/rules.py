@@ -243,9 +243,9 @@ RULES = {
     "unwatched": Rule(
         _DATES,
         Severity.NOTE,
-        "A file seems to await a result, and was not read as a tracker, or only in part.",
-        "This is a guess from words. If it is right, nothing will remind you.",
-        "Run `context-hooks track FILE`.",
+        "A tracker was read only in part, since some row's status is an unknown word.",
+        "If that row still waits, nothing will remind you.",
+        "Teach the word under `announcements.words`, as sent, unsent or decided.",
         whole_file=True,
     ),
     "bad-mark": Rule(

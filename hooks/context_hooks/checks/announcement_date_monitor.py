@@ -3,18 +3,16 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 
 from context_hooks.base.findings import Finding, waiver_template
 from context_hooks.base.text import clip, join_truncated, pluralize
 from context_hooks.checks.check import Check, Summary
 from context_hooks.checks.missing_files import missing_files
-from context_hooks.dates import periods
-from context_hooks.dates.periods import Clues
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import scan_trackers
-from context_hooks.trackers.records import Likely
-from context_hooks.trackers.verdicts import Item, Verdict
+from context_hooks.trackers.records import Submission
+from context_hooks.trackers.verdicts import Item, Verdict, timing_of
 
 _ORDER = ("missing-file", "no-tracker", *Verdict, "bad-mark", "unwatched")
 _MOST_NAMED = 3
@@ -27,8 +25,8 @@ def find(project: Project) -> Iterator[Finding]:
     for path, file in scan.files.items():
         for rule, line, message in file.problems:
             yield Finding(rule, path, line, message, "correct the mark, or remove it")
-        if file.likely:
-            yield _unwatched(project, path, file.likely)
+        if file.unread:
+            yield _unwatched(project, path, file.unread)
 
 
 def merge(project: Project, findings: Sequence[Finding]) -> list[Finding]:
@@ -63,7 +61,7 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
             f" {pluralize(sum(file.rows for file in files.values()), 'row')}"
         )
         unclear = sum(not item.submission.is_understood for item in items)
-        unclear += sum(len(file.likely) for file in files.values() if file.trackers)
+        unclear += sum(len(file.unread) for file in files.values())
         line += f", {unclear} not understood"
     if skipped:
         line += f"; {pluralize(len(skipped), 'file')} skipped"
@@ -109,10 +107,7 @@ def _verdict(project: Project, item: Item) -> Finding:
         state = "; ".join(filter(None, [item.cause, _age(project, item), ending]))
         advice = "write the announcement day as YYYY-MM-DD; a best guess can be moved later"
         if not submission.is_understood:
-            teaching = (
-                f"announcements: {{words: {{sent: [{json.dumps(submission.status, ensure_ascii=False)}]}}}}"
-            )
-            advice = f"teach it in {project.config.path}, as sent, unsent or decided: {teaching}"
+            advice = _how_to_teach(project, submission.status)
     details = filter(None, [item.cause if item.verdict != Verdict.BLIND else "", period.assumed])
     message = f"{clip(submission.name, 60)}: {state}"
     span = submission.span[0], submission.span[1]
@@ -132,19 +127,26 @@ def _missing_column(project: Project, first: Finding, rows: Sequence[Item]) -> F
     )
 
 
-def _unwatched(project: Project, path: str, likely: Sequence[Likely]) -> Finding:
-    """The file's one note, at the first line with a date that has passed, or else at its first."""
-    days = [periods.read(project.grammar, each.date, Clues(project.today)).latest for each in likely]
-    passed = [(each, day) for each, day in zip(likely, days, strict=True) if day and day < project.today]
-    chosen, day = passed[0] if passed else (likely[0], None)
-    message = chosen.why
-    if day:
-        message += f"; {day} passed {pluralize((project.today - day).days, 'day')} ago"
-    others = [each.line for each in likely if each is not chosen]
-    details = (
-        (f"likewise at {'lines' if others[1:] else 'line'} {join_truncated(others, 8)}",) if others else ()
+def _how_to_teach(project: Project, status: str) -> str:
+    setting = f"announcements: {{words: {{sent: [{json.dumps(status, ensure_ascii=False)}]}}}}"
+    return f"teach it in {project.config.path}, as sent, unsent or decided: {setting}"
+
+
+def _unwatched(project: Project, path: str, unread: Sequence[Submission]) -> Finding:
+    """The file's one note about the rows with an unknown status, at the one whose date is earliest."""
+    days = {row.line: timing_of(row, project.grammar, project.today, "today").period.latest for row in unread}
+    first = min(unread, key=lambda row: days[row.line] or date.max)
+    message = (
+        f'{clip(first.name, 60)} is not watched: its status is an unknown word ("{clip(first.status, 40)}")'
     )
-    return Finding("unwatched", path, chosen.line, message, _track(project, path), details)
+    if (day := days[first.line]) and day < project.today:
+        message += f"; {day} passed {pluralize((project.today - day).days, 'day')} ago"
+    finding = Finding("unwatched", path, first.line, message, _how_to_teach(project, first.status))
+    if others := [row.line for row in unread if row is not first]:
+        return finding.noting(
+            f"likewise at {'lines' if len(others) > 1 else 'line'} {join_truncated(others, 8)}"
+        )
+    return finding
 
 
 CHECK = Check(

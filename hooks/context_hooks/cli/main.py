@@ -34,6 +34,7 @@ class _Commands(runner.Command, click.Group):
         if cmd_name not in _NAMES:
             return None
         package = "commands.mend" if cmd_name in _MENDING else "cli.commands"
+        package = "commands" if cmd_name == "track" else package
         command: click.Command = import_module(
             f"context_hooks.{package}.{cmd_name.replace('-', '_')}"
         ).command

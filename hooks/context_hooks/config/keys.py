@@ -26,7 +26,7 @@ from context_hooks.config.validators import (
 )
 from context_hooks.markdown import front_matter
 from context_hooks.tokens import ENCODINGS
-from context_hooks.trackers.headers import COLUMN_ROLES
+from context_hooks.trackers.records import COLUMN_ROLES
 
 _SELECTION = {
     "files": many(TERM).about("Paths or globs that replace detection."),

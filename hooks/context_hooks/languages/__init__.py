@@ -10,7 +10,7 @@ Groups = dict[str, list[str]]
 Phrasebook = dict[str, Groups]
 """By topic: dates, columns, status, trackers, rules, entries."""
 
-_RETIRED = {"entries.not_before", "entries.other"}
+_RETIRED = {"entries.not_before", "entries.other", "trackers.reviews"}
 """Keys that no longer decide anything. A user's file may still have them."""
 
 

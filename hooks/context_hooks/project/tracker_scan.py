@@ -14,7 +14,7 @@ from context_hooks.dates.periods import Period, Precision
 from context_hooks.project.context import Project
 from context_hooks.snapshot.origins import RowKey, first_committed, words_of
 from context_hooks.snapshot.paths import MARKDOWN, is_outside
-from context_hooks.trackers.records import FileScan, Likely, Problem, Submission
+from context_hooks.trackers.records import FileScan, Problem, Submission
 from context_hooks.trackers.verdicts import Item, Verdict, judge, leans_on_today, timing_of
 
 if TYPE_CHECKING:
@@ -63,12 +63,12 @@ def scan_trackers(project: Project) -> TrackerScan:
         if isinstance(known, str):
             skipped |= {path: known} if known else {}
         else:
-            trackers, rows, waiting, likely, problems = known
+            trackers, rows, waiting, unread, problems = known
             scans[path] = FileScan(
                 trackers,
                 rows,
                 [Submission(*fields) for fields in waiting],
-                [Likely(*fields) for fields in likely],
+                [Submission(*fields) for fields in unread],
                 [Problem(*fields) for fields in problems],
             )
     items = sorted(_judge(project, scans), key=_urgency)

@@ -10,8 +10,8 @@ from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
 from context_hooks.project.rule_files import rule_reader
 from context_hooks.project.tracker_scan import configured_trackers, scan_trackers, tracker_words
-from context_hooks.trackers.readings import FileReader
-from context_hooks.trackers.reasons import Outcome
+from context_hooks.trackers.classify import Outcome
+from context_hooks.trackers.reader import FileReader
 
 
 class Route(NamedTuple):
@@ -90,14 +90,13 @@ def _as_item(project: Project, path: str, line: int) -> Answer:
     document = rule_reader(project).document(path)
     reader = FileReader(path, document, tracker_words(project), path in configured_trackers(project))
     here = [each for each in reader.readings if each.span[0] <= line <= each.span[1]]
-    here.sort(
-        key=lambda each: (
-            each.decision.outcome == Outcome.NONE,
-            each.group is None,
-            each.span[1] - each.span[0],
-        )
+    if not here:
+        decision = Decision("no-record", Outcome.NONE, "it is no row, list item or labelled field", [])
+        return Answer("announcement-date-monitor", (line, line), decision)
+    span, decision, submission, _ = min(
+        here,
+        key=lambda reading: (reading.decision.outcome == Outcome.NONE, reading.span[1] - reading.span[0]),
     )
-    span, decision, submission, _ = here[0]
     items = scan_trackers(project.with_paths([path])).items
     verdicts = (
         item.verdict.upper() for item in items if submission and item.submission.line == submission.line

@@ -9,8 +9,7 @@ from context_hooks.dates.days import days_in
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown.document import Document
 from context_hooks.markdown.marks import Mark, read_marks
-from context_hooks.trackers.headers import COLUMN_ROLES
-from context_hooks.trackers.records import Problem
+from context_hooks.trackers.records import COLUMN_ROLES, Problem
 from context_hooks.trackers.words import TrackerWords
 
 _MARK_WORDS = ("allow", "archive", "keep", "tracker", "watch")

@@ -1,169 +1,208 @@
 """Reads the lines of one section into records: list items, `Label: value` lines and Dataview fields."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Section
-from context_hooks.trackers.records import Field, Form, Record, RecordGroup, group_of
+from context_hooks.trackers.records import Column, Field, Form, Record, RecordGroup, Role, group_of
 from context_hooks.trackers.statuses import Status
 from context_hooks.trackers.words import TrackerWords
 
 _LONGEST_LINE = 600
 _LONGEST_CAPTION = 80
-_MOST_PARTS = 8
+_MOST_PARTS, _MOST_FIELDS = 8, 30
 _ITEM = rf"([\s>]*)(?:({inline.LIST_MARKER}|[■□▪▫●○◆◇▶▷•・※]\s*)(?:{inline.CHECKBOX})?)?(.*)"
 _DATAVIEW = r"[\[(]([^\[\]():]+)::\s*((?:[^\[\]()]|\([^()]*\)|\[\[[^\[\]]*\]\])*+)[\])]"
 _LABELLED = r"([^:：]{1,60})(?:::?(?!//|\d\d\b)|:(?<!\d:)|：)\s*(.*)"
 _BREAKS = r"\s[-–—|/·→]+\s|[—;|、，；]|,(?!\s*\d{4})|[:：](?!\d\d)|(?=[(（])"
 
 
-class _ListItem(NamedTuple):
+class Line(NamedTuple):
+    """One line of a section, taken apart."""
+
+    number: int
     depth: int
     marker: str
-    """The kind of bullet. A heading or a title line has none, and collects `Label: value` lines."""
+    """The kind of its bullet, or "" when it has none."""
+    box: str
+    is_bold: bool
+    fields: list[Field]
+    """Its labelled values."""
+    text: str
+    """The plain text that is left."""
+
+
+class _Item(NamedTuple):
+    """A bullet, or a heading or title line. It collects the fields below it."""
+
+    line: Line
     context: tuple[str, ...]
-    line: int
     name: str
     fields: list[Field]
-    box: str = ""
+
+    @property
+    def last(self) -> int:
+        return max(self.line.number, self.fields[-1].line) if self.fields else self.line.number
 
 
-def groups(lines: Sequence[tuple[int, str]], section: Section, words: TrackerWords) -> Iterator[RecordGroup]:
-    headings = (*section.above, section.title)
-    entries = [_ListItem(-1, "", headings, section.first, section.title, [])]
-    stack = entries[:]
-    caption = ""
-    for number, line in lines:
-        found = re.match(_ITEM, line[:_LONGEST_LINE])
-        if not found or not re.search(r"\w", found[4]) or inline.is_struck(re.split(_BREAKS, found[4])[0]):
-            continue
-        depth, marker = len(found[1].expandtabs(4)), re.sub(r"\d+", "1", (found[2] or "").strip())
-        fields, text = _fields(found[4], number, words)
-        previous = stack[-1]
-        # An unmarked line straight under a bullet continues it.
-        continues = (
-            not marker
-            and previous.marker
-            and number - 1 == max([previous.line, *(f.line for f in previous.fields[-1:])])
-        )
-        while stack[-1].depth >= depth and not continues:
-            stack.pop()
-        owner = stack[-1]
-        if not text:
-            repeated = {field.label for field in fields if field.role} & {f.label for f in owner.fields[-30:]}
-            if repeated and not owner.marker:
-                entries.append(owner := owner._replace(line=number, fields=[]))
-                stack = [owner]
-            owner.fields.extend(fields)
-        elif marker:
-            if owner.marker:
-                owner.fields.extend(_said(text, number, words) if words.status.opens(text) else ())
-                if any(field.role == "status" for field in owner.fields[:30]):
-                    owner.fields.append(Field("", "", text, number))  # Its notes or its history.
-                    continue
-            elif previous.marker not in ("", marker) and previous.depth == depth:
-                caption = previous.name
-            box = (found[3] or "").lower()
-            name, said = _item(text, number, words, box == "x", bool(box))
-            context = (*owner.context, owner.name if owner.marker else caption)[:12]
-            entries.append(_ListItem(depth, marker, context, number, name, [*fields, *said], box))
-            stack.append(entries[-1])
-        elif owner.fields and _is_note(found[4], text, words):
-            owner.fields.append(Field("", "", text, number))
-        elif not continues and len(text) <= _LONGEST_CAPTION:
-            caption = text
-            if found[4].startswith(("**", "__")):
-                entries.append(_ListItem(-1, "", (*headings, text), number, text, fields))
-                stack = entries[-1:]
-    yield from _grouped(entries)
-
-
-def _is_note(source: str, text: str, words: TrackerWords) -> bool:
-    """Whether a plain line among an item's fields is one more of them, and not the title of the next item."""
-    if source.startswith(("**", "__")):
-        return bool(re.match(r"[^:：]{1,60}[:：]\s*\S", text))
-    return words.status.notes_result(text)
-
-
-def _grouped(entries: Sequence[_ListItem]) -> Iterator[RecordGroup]:
-    lists: dict[tuple[tuple[str, ...], bool], list[Record]] = {}
-    for entry in entries:
-        span = entry.line, max([entry.line, *(field.line for field in entry.fields)])
-        record = Record(span, entry.fields, entry.name, entry.box)
-        if entry.marker:
-            lists.setdefault((entry.context, entry.marker[0].isdigit()), []).append(record)
-        elif entry.fields:
-            yield group_of(Form.FIELDS, entry.context, [record])
-    for (context, is_numbered), records in lists.items():
-        yield group_of(Form.LIST, context, records)._replace(is_numbered=is_numbered)
-
-
-def _fields(source: str, line: int, words: TrackerWords) -> tuple[list[Field], str]:
-    """The labelled values on a line, and the plain text that is left."""
-    pairs = re.findall(_DATAVIEW, source) if "::" in source else []
-    text = inline.plain(re.sub(_DATAVIEW, "", source) if pairs else source)
-    labelled = [re.match(_LABELLED, part) for part in re.split(r"\s[|·]\s", text)]
-    label = labelled[0][1].strip() if labelled[0] else ""
-    role = "" if re.search(r"\s[-–—]\s|[—,。]|\w\. |\([^)]*$", label) else words.role(label)
-    # "Company: Alder" is a field, and "Alder Prize: submitted" is an item.
-    named = bool(label) and (
-        "::" in text
-        or role not in ("", "name", "name?")
-        or (role == "name" and not words.status.state(text, True))
-    )
-    if named:
-        pairs += [found.groups() for found in labelled if found]
-    labels = [inline.plain(label).replace("_", " ") for label, _ in pairs]
+def read_line(number: int, source: str, words: TrackerWords) -> Line | None:
+    """A line's parts, or None if it says nothing or is struck out."""
+    found = re.match(_ITEM, source[:_LONGEST_LINE])
+    if not found or not re.search(r"\w", found[4]) or inline.is_struck(re.split(_BREAKS, found[4])[0]):
+        return None
+    indent, marker, box, rest = found.groups("")
+    pairs = re.findall(_DATAVIEW, rest) if "::" in rest else []
+    text = inline.plain(re.sub(_DATAVIEW, "", rest) if pairs else rest)
+    # A label in code is only spoken of, and one in an open task is yet to be filled in.
+    if box != " " and "`" not in re.split("[:：]", rest)[0] and _opens_with_label(text, words):
+        labelled = (re.match(_LABELLED, part) for part in re.split(r"\s[|·]\s", text))
+        pairs, text = [*pairs, *(pair.groups() for pair in labelled if pair)], ""
     fields = [
-        Field(words.role(label), label, inline.plain(pair[1]), line)
-        for label, pair in zip(labels, pairs, strict=True)
+        Field(words.column(inline.plain(label).replace("_", " ")), inline.plain(value), number)
+        for label, value in pairs
     ]
-    return fields, text if not named and re.search(r"\w", text) else ""
+    marker, text = re.sub(r"\d+", "1", marker.strip()), text if re.search(r"\w", text) else ""
+    is_bold = rest.startswith(("**", "__"))
+    return Line(number, len(indent.expandtabs(4)), marker, box.lower(), is_bold, fields, text)
 
 
-def _item(text: str, line: int, words: TrackerWords, ticked: bool, boxed: bool) -> tuple[str, list[Field]]:
-    """The name and the fields of an item such as "Alder Prize — submitted 3/1, results Dec 1"."""
-    name = re.split(_BREAKS, text, maxsplit=1)[0]
-    fields = _said(text[len(name) :], line, words)
-    if boxed and any(field.role == "date" for field in fields):
-        is_sent = words.status.state(name, not ticked and is_cjk(name), ticked) == Status.SENT
-        if is_sent:
-            fields.append(Field("status", "", name, line))
+def _opens_with_label(text: str, words: TrackerWords) -> bool:
+    """Whether a line is a field, as "Company: Alder" is, and no item, as "Alder Prize: submitted" is."""
+    found = re.match(_LABELLED, re.split(r"\s[|·]\s", text, maxsplit=1)[0])
+    if not found or not (label := found[1].strip()):
+        return False
+    if "::" in text:
+        return True
+    if re.search(r"\s[-–—]\s|[—,。]|\w\. |\([^)]*$", label):
+        return False
+    column = words.column(label)
+    if column.role == Role.NAME:
+        return not column.is_guess and not words.status.state(text, strict=True)
+    return column.role not in (Role.UNKNOWN, Role.NOTE)
+
+
+def name_in(text: str) -> str:
+    """The first part of a bullet's text."""
+    return re.split(_BREAKS, text, maxsplit=1)[0]
+
+
+def own_words(line: Line, words: TrackerWords) -> tuple[str, list[Field]]:
+    """The name and the fields of a bullet such as "Alder Prize — submitted 3/1, results Dec 1"."""
+    name = name_in(line.text)
+    rest = line.text[len(name) :]
+    fields = _said(rest, line.number, words)
+    if when := words.announced(line.text):
+        fields.append(Field(Column("", Role.DATE), when, line.number))
+        # The name itself may say that it was sent, as "Submitted the entry" and a ticked "Submit it" do.
+        has_status = any(field.column.role == Role.STATUS for field in fields)
+        if not has_status and line.box != " " and _says_sent(line, words):
+            fields.append(Field(Column("", Role.STATUS), line.text, line.number))
     if fields:
-        fields.append(Field("note", "", text[len(name) :], line))
+        fields.append(Field(Column("", Role.NOTE), rest, line.number))
     return name.strip(), fields
 
 
+def _says_sent(line: Line, words: TrackerWords) -> bool:
+    is_ticked = line.box == "x"
+    has_phrase = is_ticked or words.status.phrases(line.text, Status.SENT)
+    return bool(has_phrase) and words.status.state(line.text, ticked=is_ticked) == Status.SENT
+
+
 def _said(text: str, line: int, words: TrackerWords) -> list[Field]:
-    fields: list[Field] = []
-    if not text:
-        return fields
-    parts = [part.strip(" ()（）") for part in re.split(_BREAKS, text)]
+    """The status, result, deadline and day sent that the parts of a line give."""
+    fields = []
+    parts = [part.strip(" ()（）") for part in re.split(_BREAKS, text)] if text else []
     for label, part in zip(["", *parts], parts, strict=False):
-        role = words.role(label)
-        if role in ("result", "deadline", "sent") and re.search(rf"{re.escape(label)}\s*[:：]", text):
-            fields.append(Field(role, label, part, line))
-        elif words.role(part.split(" ")[0]) == "deadline":
-            fields.append(Field("deadline", "", part, line))
-    # "22 submitted" is a count, and a word far into a long bullet is part of its prose.
-    statements = (
-        part for part in parts[:_MOST_PARTS] if not re.match(r"[\d,]+ [a-z]+$", part) and "。" not in part
-    )
-    says = [
-        part
-        for part in statements
-        if words.status.opens(part) and words.status.state(part, not _is_deed(part))
-    ]
-    if says:
-        fields.append(Field("status", "", ", ".join(says), line))
-    if when := words.announced(text):
-        fields.append(Field("date", "", when, line))
+        column = words.column(label)
+        is_label = column.role in (Role.RESULT, Role.DEADLINE, Role.SENT) and not column.is_guess
+        if is_label and re.search(rf"{re.escape(label)}\s*[:：]", text):
+            fields.append(Field(column._replace(label=""), part, line))
+        elif words.column(part.split(" ")[0]).role == Role.DEADLINE:
+            fields.append(Field(Column("", Role.DEADLINE), part, line))
+    # A word far into a long bullet is part of its prose.
+    if statuses := [part for part in parts[:_MOST_PARTS] if _is_status(part, words)]:
+        fields.append(Field(Column("", Role.STATUS), ", ".join(statuses), line))
     return fields
 
 
-def _is_deed(part: str) -> bool:
-    """A bare 제출 is a topic, but after one day, as in "9/30 제출", it is what was done."""
-    return is_cjk(part) and bool(re.fullmatch(r"[\d./-]+ ?\D+", part))
+def _is_status(part: str, words: TrackerWords) -> bool:
+    if re.match(r"[\d,]+ [a-z]+$", part) or "。" in part:  # "22 submitted" is a count.
+        return False
+    return words.status.opens(part) and bool(words.status.state(part, strict=True))
+
+
+def groups(lines: Iterable[tuple[int, str]], section: Section, words: TrackerWords) -> Iterator[RecordGroup]:
+    """Each list of a section, and each run of `Label: value` lines under its heading or a title line."""
+    reader = _SectionReader(section, words)
+    for number, source in lines:
+        if line := read_line(number, source, words):
+            reader.add(line)
+    lists: dict[tuple[tuple[str, ...], bool], list[Record]] = {}
+    for item in reader.items:
+        record = Record((item.line.number, item.last), item.fields, item.name, item.line.box)
+        if item.line.marker:
+            lists.setdefault((item.context, item.line.marker[0].isdigit()), []).append(record)
+        elif item.fields:
+            yield group_of(Form.FIELDS, item.context, [record])
+    for (context, _), records in lists.items():
+        yield group_of(Form.LIST, context, records)
+
+
+class _SectionReader:
+    def __init__(self, section: Section, words: TrackerWords) -> None:
+        self._words, self._headings = words, (*section.above, section.title)
+        self._caption = ""
+        self.items: list[_Item] = []
+        self._open: list[_Item] = []
+        """The items that the next line may belong to, outermost first."""
+        self._start_title(section.first, self._headings, section.title, [])
+
+    def _start_title(self, number: int, context: tuple[str, ...], name: str, fields: list[Field]) -> None:
+        self._open = [_Item(Line(number, -1, "", "", False, [], name), context, name, fields)]
+        self.items += self._open
+
+    def add(self, line: Line) -> None:
+        previous = self._open[-1]
+        continues_bullet = previous.line.marker and not line.marker and line.number == previous.last + 1
+        while self._open[-1].line.depth >= line.depth and not continues_bullet:
+            self._open.pop()
+        owner = self._open[-1]
+        if not line.text:
+            self._add_fields(owner, line)
+        elif line.marker:
+            self._add_bullet(owner, previous, line)
+        elif owner.fields and self._is_note(line):
+            owner.fields.append(Field(Column("", Role.UNKNOWN), line.text, line.number))
+        elif not continues_bullet and len(line.text) <= _LONGEST_CAPTION:
+            self._caption = line.text
+            if line.is_bold:
+                self._start_title(line.number, (*self._headings, line.text), line.text, line.fields)
+
+    def _add_fields(self, owner: _Item, line: Line) -> None:
+        """Gives labelled values to their item. Under a heading, a label that comes again starts the next."""
+        known = {field.column for field in line.fields if field.column.role != Role.UNKNOWN}
+        if not owner.line.marker and any(field.column in known for field in owner.fields[-_MOST_FIELDS:]):
+            self._start_title(line.number, owner.context, owner.name, [])
+        self._open[-1].fields.extend(line.fields)
+
+    def _add_bullet(self, owner: _Item, previous: _Item, line: Line) -> None:
+        if owner.line.marker:
+            if self._words.status.opens(line.text):
+                owner.fields.extend(own_words(line._replace(text=f"; {line.text}"), self._words)[1])
+            if any(field.column.role == Role.STATUS for field in owner.fields[:_MOST_FIELDS]):
+                owner.fields.append(Field(Column("", Role.UNKNOWN), line.text, line.number))  # Its history.
+                return
+        elif previous.line.marker not in ("", line.marker) and previous.line.depth == line.depth:
+            self._caption = previous.name
+        name, fields = own_words(line, self._words)
+        context = (*owner.context, owner.name if owner.line.marker else self._caption)[:12]
+        self._open.append(_Item(line, context, name, [*line.fields, *fields]))
+        self.items.append(self._open[-1])
+
+    def _is_note(self, line: Line) -> bool:
+        """Whether a plain line among an item's fields is one more of them, and not the next item's title."""
+        if line.is_bold:
+            return bool(re.match(r"[^:：]{1,60}[:：]\s*\S", line.text))
+        return self._words.status.notes_result(line.text)

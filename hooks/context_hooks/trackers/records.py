@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from context_hooks.base.text import Span
 
+LONGEST_CELL = 1000
+PARTS = r"[;()\[\]|·]|\s[-–—/]+\s|[—,](?!\s*\d{4})"
+"""What parts one statement in a cell from the next."""
+
 
 class Form(StrEnum):
     """How a tracker is laid out."""
@@ -15,14 +19,46 @@ class Form(StrEnum):
     FIELDS = "fields"
 
 
-LONGEST_HEADING, LONGEST_CELL = 300, 1000
-PARTS = r"[;()\[\]|·]|\s[-–—/]+\s|[—,](?!\s*\d{4})"
-"""What parts one statement in a cell from the next."""
+class Role(StrEnum):
+    """What a column or a key holds. Where a label has the words of several, the first one here wins."""
+
+    OTHER = "other"
+    DATE = "date"
+    COMMON_DATE = "common_date"
+    """An announcement date too, under a label that many other tables have."""
+    DEADLINE = "deadline"
+    STATUS = "status"
+    SENT = "sent"
+    MAYBE_SENT = "maybe_sent"
+    """The day sent in some tables, and a deadline in others."""
+    RESULT = "result"
+    RANK = "rank"
+    NAME = "name"
+    NOTE = "note"
+    UNKNOWN = ""
+
+
+DATE_ROLES = (Role.DATE, Role.COMMON_DATE)
+SENT_ROLES = (Role.SENT, Role.MAYBE_SENT)
+TRACKER_ROLES = {Role.STATUS, Role.RESULT, *DATE_ROLES, *SENT_ROLES}
+COLUMN_ROLES = ("name", "status", "date", "result", "sent", "deadline")
+"""The roles that the config or a mark may give to a column."""
+
+
+class Column(NamedTuple):
+    label: str
+    role: Role
+    is_guess: bool = False
+    """Whether the role rests on only a part of the label."""
+
+    @property
+    def is_tracker_field(self) -> bool:
+        return self.role in TRACKER_ROLES and not self.is_guess
 
 
 class Field(NamedTuple):
-    role: str
-    label: str
+    column: Column
+    """Its label is empty for what a line says in its own words."""
     value: str
     """Plain text."""
     line: int
@@ -44,9 +80,12 @@ class RecordGroup(NamedTuple):
     line: int
     context: tuple[str, ...]
     """The headings and the caption above it, outermost first."""
-    labels: list[str]
+    columns: list[Column]
     records: list[Record]
-    is_numbered: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        return [column.label for column in self.columns]
 
 
 class Submission(NamedTuple):
@@ -57,18 +96,19 @@ class Submission(NamedTuple):
     span: Sequence[int]
     table: int
     """The first line of its table or list."""
-    lacks_column: bool
-    """Whether it is a row of a table with no place for the date."""
     dates: Sequence[str]
-    sent: str
-    deadline: str
-    year: int | None
     orders: Sequence[str]
-    next_round: bool
+    """The orders of day and month that its tracker's dates allow."""
+    sent: str = ""
+    deadline: str = ""
+    year: int | None = None
+    lacks_column: bool = False
+    """Whether it is a row of a table with no place for the date."""
+    next_round: bool = False
     """Whether it passed a round, so that its one date may be that round's."""
     status: str = ""
     is_understood: bool = True
-    """False for a declared row whose status we do not know."""
+    """False for a row whose status we do not know."""
     max_wait: int | None = None
     is_watched: bool = False
     """Whether a `watch` mark makes it an item."""
@@ -82,25 +122,17 @@ class Problem(NamedTuple):
     message: str
 
 
-class Likely(NamedTuple):
-    """A line that seems to await a result, and gets no verdict."""
-
-    line: int
-    why: str
-    date: str
-    """The announcement or another date in it, as written."""
-
-
 class FileScan(NamedTuple):
     """All that the monitor needs of one file. It holds text only, so that it is true on any day."""
 
     trackers: int
     rows: int
     waiting: Sequence[Submission]
-    likely: Sequence[Likely]
+    unread: Sequence[Submission]
+    """The rows of undeclared trackers whose status we do not know. They get no verdict."""
     problems: Sequence[Problem]
 
 
 def group_of(form: Form, context: tuple[str, ...], records: list[Record]) -> RecordGroup:
-    labels = dict.fromkeys(field.label for record in records for field in record.fields if field.label)
-    return RecordGroup(form, records[0].span[0], context, list(labels), records)
+    columns = (field.column for record in records for field in record.fields if field.column.label)
+    return RecordGroup(form, records[0].span[0], context, list(dict.fromkeys(columns)), records)

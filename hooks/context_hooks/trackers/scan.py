@@ -1,84 +1,83 @@
-"""Sums up the readings of one file: its trackers, the items that wait, and the lines that seem to."""
+"""Sums up one file: its trackers, and the items that wait in them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from context_hooks.base.text import clip
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown.document import Document
-from context_hooks.trackers.readings import FileReader, Reading
-from context_hooks.trackers.reasons import Outcome
-from context_hooks.trackers.records import FileScan, Form, Likely, Submission
+from context_hooks.trackers.classify import Outcome
+from context_hooks.trackers.prefilter import sign_lines
+from context_hooks.trackers.reader import FileReader, Reading
+from context_hooks.trackers.records import FileScan, Form, Submission
 from context_hooks.trackers.words import TrackerWords
-
-_WAITING = (Outcome.ITEM, Outcome.NOT_UNDERSTOOD)
-_MOST_LIKELY = 20
 
 
 def scan_file(path: str, text: str, words: TrackerWords, configured: bool) -> FileScan | None:
-    """What a file holds, or None when it has nothing for the monitor."""
-    candidates = words.prefilter.candidates(path, text)
-    if not (configured or candidates.all or "context-hooks" in text):
-        return None
+    """What a file holds, or None when it has nothing for the monitor. The config names a `configured` one."""
     document = Document(text)
-    reader = FileReader(path, document, words, configured, candidates)
-    if configured or any(each.decision.outcome in _WAITING for each in reader.readings):
-        # Any other table or list may hold an item's result.
-        reader = reader.widened(candidates.telling)
-    waiting = _once(reader.readings)
-    trackers = tracker_lines(reader)
-    rows = sum(
-        each.group.group.line in trackers
-        for each in reader.readings
-        if each.group and each.decision.outcome != Outcome.NONE
-    )
-    lone = sum(item.table not in trackers for item in waiting)
-    likely = sorted(
-        _likely(reading) for reading in reader.readings if reading.decision.outcome == Outcome.LIKELY
-    )
-    scan = FileScan(len(trackers) + lone, rows + lone, waiting, likely[:_MOST_LIKELY], reader.problems)
+    if configured or "context-hooks" in text:
+        return summarize(FileReader(path, document, words, configured))
+    signs = sign_lines(document, words)
+    if not signs:
+        return None
+    reader = FileReader(path, document, words, configured)
+    near = [reader.note] if reader.note else []
+    holding = {document.section_at(line).first for line in signs}
+    for section in document.sections:
+        # A heading's status may hold for its subsections too.
+        if section.first in holding or any(
+            above.first in signs for above in document.headings_over(section.first)
+        ):
+            near += reader.groups_in(section)
+    # The other sections hold no tracker, and matter only for the result that they may give an item.
+    return summarize(reader) if any(map(reader.is_tracker, near)) else None
+
+
+def summarize(reader: FileReader) -> FileScan | None:
+    """The scan of a file, with all of it read."""
+    trackers = set(filter(reader.is_tracker, reader.groups))
+    readings = reader.readings
+    rows = [
+        reading
+        for reading in readings
+        if reading.group is None or (reading.group in trackers and reading.decision.outcome != Outcome.NONE)
+    ]
+    unread = [
+        reading.submission
+        for reading in readings
+        if reading.submission and reading.decision.outcome == Outcome.NOT_UNDERSTOOD and not reading.waits
+    ]
+    count = len(trackers) + len(reader.declarations.watches)
+    scan = FileScan(count, len(rows), _deduplicated(readings), unread, list(reader.problems))
     return scan if any(scan) else None
 
 
-def tracker_lines(reader: FileReader) -> set[int]:
-    """The first line of each table or list that is a tracker. One with nothing waiting is one too."""
-    lines = {each.group.line for each in reader.groups if each.declared_by}
-    for _, decision, _, group in reader.readings:
-        is_settled = group and decision.outcome == Outcome.DECIDED and group.noun and group.roles
-        if group and (is_settled or decision.outcome in _WAITING):
-            lines.add(group.group.line)
-    return lines
-
-
-def _likely(reading: Reading) -> Likely:
-    item = reading.submission
-    assert item
-    words = ", ".join(f'"{clip(each, 30)}"' for each in reading.decision.words)
-    return Likely(item.line, f"{reading.decision.meaning} ({words})", next(iter(item.dates), item.sent))
-
-
-def _once(readings: Sequence[Reading]) -> list[Submission]:
-    """The items that wait.
-
-    One that stands in two tables of a file counts once, and its result counts in either.
-    """
-    twins = defaultdict(list)
-    notes = [
-        each for each in readings if each.submission and each.group and each.group.group.form == Form.FIELDS
-    ]
+def _deduplicated(readings: Sequence[Reading]) -> list[Submission]:
+    """The items that wait. One that stands in two tables counts once, and its result counts in either."""
+    notes = [reading for reading in readings if reading.submission and reading.form == Form.FIELDS]
+    # A note's front matter and the one run of fields in its text are the same item, whatever their names.
     is_one_note = len(notes) == 2 and notes[0].span[0] == 1 and notes[0].span[1] >= notes[1].span[1]
+    by_name = defaultdict(list)
     for reading in readings:
-        if item := reading.submission:
-            name = "" if is_one_note and reading in notes else normal(item.name)
-            twins[name].append((reading.decision.outcome, item))
-    waiting = []
-    for same in twins.values():
-        same.sort(key=lambda pair: (not pair[1].dates, pair[1].line))
-        settled = {tuple(item.dates): item.table for outcome, item in same if outcome == Outcome.DECIDED}
-        open_items = [item for outcome, item in same if outcome in _WAITING]
-        for item in open_items:
-            first = open_items[0]
-            repeats = item.table != first.table and (not item.dates or item.dates == first.dates)
-            if not repeats and not (item.dates and settled.get(tuple(item.dates), item.table) != item.table):
-                waiting.append(item)
-    return sorted(waiting, key=lambda item: item.line)
+        if reading.submission:
+            by_name["" if is_one_note and reading in notes else normal(reading.submission.name)].append(
+                reading
+            )
+    return sorted((item for same in by_name.values() for item in _distinct(same)), key=lambda item: item.line)
+
+
+def _distinct(same: Sequence[Reading]) -> list[Submission]:
+    """The waiting items among some of one name, without those that another table repeats or has decided."""
+    waiting, decided_in = [], {}
+    for reading in same:
+        if reading.submission and reading.waits:
+            waiting.append(reading.submission)
+        elif reading.submission and reading.submission.dates and reading.decision.outcome == Outcome.DECIDED:
+            decided_in[tuple(reading.submission.dates)] = reading.submission.table
+    waiting.sort(key=lambda item: (not item.dates, item.line))
+    return [
+        item
+        for item in waiting
+        if item.table == waiting[0].table or (item.dates and item.dates != waiting[0].dates)
+        if decided_in.get(tuple(item.dates), item.table) == item.table
+    ]

@@ -11,7 +11,7 @@ from context_hooks.trackers.records import LONGEST_CELL, PARTS
 
 
 class Status(StrEnum):
-    """What a status says. WAITING and ONGOING mean sent only in what is clearly a tracker."""
+    """What a status says. WAITING and ONGOING do not by themselves show that anything was sent."""
 
     SENT = "sent"
     WAITING = "waiting"
@@ -69,7 +69,6 @@ class Statuses:
     def _stage(self, text: str, strict: bool, ticked: bool) -> str:
         edge = Hit("", ".", 0, 0)
         hits = [edge, *self._hits(text), edge]
-        text = normal(text)
         states = []
         for before, hit, after in zip(hits, hits[1:], hits[2:], strict=False):
             state = hit.kind
@@ -77,17 +76,19 @@ class Statuses:
                 state = Status.SENT
             elif state == "send":
                 state = Status.SENT if ticked else Status.UNSENT
-            if state not in _STATES or (
-                strict and not after.kind and after.text.isalpha() and not is_cjk(after.text)
-            ):
+            if state not in _STATES or (strict and _is_unknown_word(after)):
                 continue
-            # `제출 예정` and `합격 발표` are not what their first word says, but `제출 완료, 발표 예정` is.
-            hedged = before.text in self._negations or (
-                hit.kind in ("bare", *_RESULTS) and text[hit.end :].lstrip().startswith(self._hedges)
-            )
-            if not (hedged and state in _RESULTS):
-                states.append(Status.UNSENT if hedged and state == Status.SENT else state)
+            if not self._is_hedged(text, before, hit):
+                states.append(state)
+            elif state not in _RESULTS:
+                states.append(Status.UNSENT if state == Status.SENT else state)
         return _strongest(states)
+
+    def _is_hedged(self, text: str, before: Hit, hit: Hit) -> bool:
+        """Whether a status has not happened, as in "not submitted", `제출 예정` and `합격 발표`."""
+        if before.text in self._negations:
+            return True
+        return hit.kind in ("bare", *_RESULTS) and normal(text)[hit.end :].lstrip().startswith(self._hedges)
 
     def opens(self, text: str) -> bool:
         """Whether it starts with a status."""
@@ -107,32 +108,12 @@ class Statuses:
         bare = re.sub(r"\([^()]*\)", "", heading)
         return self.state(bare, True) if "" not in self._kinds(bare) else ""
 
-    def unknown_words(self, text: str) -> int:
-        return self._kinds(text).count("")
-
-    def statement(self, text: str) -> str:
-        """The first part of a line that opens with a phrase for submitted, or is short and ends with one."""
-        for part in re.split(f"{PARTS}|[:：。、，・]|\\. ", normal(text[:LONGEST_CELL])):
-            words = [hit for hit in self._hits(part) if hit.is_word and hit.kind != "filler"]
-            is_short = len(words) <= (12 if is_cjk(part) else 4)
-            if words and (words[0].kind == Status.SENT or (is_short and words[-1].kind == Status.SENT)):
-                return part.strip()
-        return ""
-
-    def is_plain(self, text: str) -> bool:
-        """Whether it says sent or not sent, with at most a date, and so is a status under any header."""
-        is_firm = self.opens(text) and self.state(text, True) in (Status.SENT, Status.UNSENT)
-        return is_firm and {"", "noun"}.isdisjoint(self._kinds(text))
-
     def phrases(self, text: str, *kinds: str) -> list[str]:
         """The phrases of these groups in a text.
 
         SENT has those that are not also said of mail and patches.
         """
         return [hit.text for hit in self._hits(text) if hit.kind in kinds]
-
-    def names_round(self, text: str) -> bool:
-        return "round" in self._kinds(text)
 
     # Results
 
@@ -187,6 +168,10 @@ class Statuses:
 
 def _parts(text: str) -> list[str]:
     return re.split(f"{PARTS}|{_ARROW}", text[:LONGEST_CELL])
+
+
+def _is_unknown_word(hit: Hit) -> bool:
+    return not hit.kind and hit.text.isalpha() and not is_cjk(hit.text)
 
 
 def _is_free(before: Hit, hit: Hit, after: Hit) -> bool:

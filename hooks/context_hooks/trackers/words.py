@@ -1,4 +1,4 @@
-"""The phrases of trackers, ready to read with, and the dates in a cell."""
+"""The phrases of trackers, ready to read with: what a label means, and which dates a cell holds."""
 
 import copy
 import re
@@ -10,11 +10,14 @@ from context_hooks.base.text import fold_case
 from context_hooks.dates.grammar import Grammar, Mention
 from context_hooks.dates.symbols import OTHER
 from context_hooks.languages import Phrasebook
-from context_hooks.languages.lexicon import Lexicon, is_cjk, normal, tokens
-from context_hooks.trackers.headers import DATE_ROLES, SENT_ROLES, Headers
-from context_hooks.trackers.prefilter import PhraseFinder, Prefilter
-from context_hooks.trackers.records import LONGEST_CELL, PARTS
+from context_hooks.languages.lexicon import Lexicon, is_cjk, normal
+from context_hooks.languages.phrase_finder import PhraseFinder
+from context_hooks.trackers.records import DATE_ROLES, LONGEST_CELL, PARTS, SENT_ROLES, Column, Role
 from context_hooks.trackers.statuses import Status, Statuses
+
+_LONGEST_LABEL = 60
+_GUESSABLE = (*DATE_ROLES, Role.STATUS, Role.NAME, Role.DEADLINE)
+_TOPICS = ("nouns", "weak_nouns", "vetoes", "other", "legends")
 
 
 class TrackerWords:
@@ -31,50 +34,67 @@ class TrackerWords:
         nouns = [*trackers["nouns"], *trackers["weak_nouns"]]
         dates = phrasebook["dates"]
         times = [word for kind in dates if kind.startswith(("month", "week", "day")) for word in dates[kind]]
-        long_cues = [cue for cue in headers["date"] if len(tokens(cue)) > 2 - cue.isascii()]
         self.grammar = grammar
-        self.role = cache(Headers(headers, nouns, columns).role)
         self.status = Statuses(status, {"time": times, "noun": nouns, "cue": cues}, statuses)
-        self.topics = Lexicon(
-            trackers | {"placeholders": [], "reviews": [], "kind_keys": [], "sample_marks": []}
-        )
-        self.reviews = Lexicon({"review": trackers["reviews"]})
-        weak = [status[kind] for kind in (Status.WAITING, "common_sent", "bare", "send")]
-        weak += [headers[role] for role in SENT_ROLES]
-        own = [phrase for phrases in (*statuses.values(), *columns.values()) for phrase in phrases]
-        self.prefilter = Prefilter(
-            sent=PhraseFinder([*status[Status.SENT], *own]),
-            cues=PhraseFinder(cues),
-            announcements=PhraseFinder(long_cues),
-            weak=PhraseFinder([phrase for phrases in weak for phrase in phrases]),
-            nouns=PhraseFinder(trackers["nouns"]),
-            labels=PhraseFinder([*trackers["weak_nouns"], *headers["date"], *headers["common_date"]]),
-        )
         self.kind_keys = set(trackers["kind_keys"])
-        self._sample_marks = tuple(trackers["sample_marks"])
+        self.signs = PhraseFinder(
+            *(status[kind] for kind in (Status.SENT, Status.WAITING, "common_sent", "bare")),
+            *(headers[role] for role in SENT_ROLES),
+            *statuses.values(),
+            columns.get("sent", ()),
+        )
+        """Finds the phrases without which nothing counts as sent."""
+        self.sendings = PhraseFinder(status["send"])
+        """Finds those that count as sent in a ticked task."""
+        self._own_roles = {normal(label): Role(role) for role, labels in columns.items() for label in labels}
+        roles = {kind: phrases for kind, phrases in headers.items() if kind not in ("filler", "note")}
+        self._labels = Lexicon({"filler": [*headers["filler"], *nouns]}, roles)
         self._notes = set(map(normal, headers["note"]))
+        self._topics = Lexicon({kind: trackers[kind] for kind in _TOPICS})
+        self._sample_marks = tuple(trackers["sample_marks"])
         self._placeholders = set(trackers["placeholders"])
         self._cues = Lexicon({"filler": [*status["filler"], *headers["when"]]}, {"cue": cues})
-        self._announcement_phrases = Lexicon({"phrase": long_cues})
-
-        self.topics_in = cache(lambda text: self.topics.phrases(normal(text)))
+        self.column = cache(self._read_label)
+        self._topic_hits = cache(lambda text: self._topics.phrases(normal(text[:LONGEST_CELL])))
         self._mentions = cache(self._find_dates)
+
+    def _read_label(self, label: str) -> Column:
+        folded = normal(label)
+        if folded in self._own_roles:
+            return Column(label, self._own_roles[folded])
+        if folded in self._notes:
+            return Column(label, Role.NOTE)
+        if len(label) > _LONGEST_LABEL:
+            return Column(label, Role.UNKNOWN)
+        main = re.sub(r"\([^()]*\)", "", folded).strip() or folded
+        kinds = {hit.kind for hit in self._labels.scan(main) if hit.is_word}
+        role = next((role for role in Role if role in kinds), Role.UNKNOWN)
+        if "when" in self._labels.kinds(label):  # "Result date" is a date, and "Status date" is no status.
+            if Role.RESULT in kinds and role in (Role.RESULT, Role.DEADLINE):
+                role = Role.COMMON_DATE
+            elif role in (Role.NAME, Role.STATUS):
+                role = Role.UNKNOWN
+        if "" not in kinds:
+            return Column(label, role)
+        if role == Role.RESULT:
+            role = Role.COMMON_DATE  # Its cells will tell.
+        return Column(label, role, is_guess=True) if role in _GUESSABLE else Column(label, Role.UNKNOWN)
 
     def with_columns(self, columns: Mapping[str, str]) -> "TrackerWords":
         """These words for one table, whose mark names the label of some roles. No other column has those."""
-        named = {normal(label): role for role, label in columns.items()}
-        taken = {
-            *columns,
-            *(DATE_ROLES if "date" in columns else ()),
-            *(SENT_ROLES if "sent" in columns else ()),
-        }
+        named = {normal(label): Role(role) for role, label in columns.items()}
+        taken = set(named.values())
+        for roles in (DATE_ROLES, SENT_ROLES):
+            if taken.intersection(roles):
+                taken.update(roles)
 
-        def role(label: str) -> str:
-            detected = self.role(label)
-            return named.get(normal(label), "" if detected.rstrip("?") in taken else detected)
+        def column(label: str) -> Column:
+            if normal(label) in named:
+                return Column(label, named[normal(label)])
+            return Column(label, Role.UNKNOWN) if self.column(label).role in taken else self.column(label)
 
         words = copy.copy(self)
-        words.role = cache(role)
+        words.column = cache(column)
         return words
 
     def is_placeholder(self, name: str) -> bool:
@@ -82,12 +102,9 @@ class TrackerWords:
         is_sample = name.removeprefix("(").startswith(self._sample_marks)
         return bool(bracketed) or is_sample or normal(name).strip("(): ") in self._placeholders
 
-    def topic_in(self, text: str, kind: str) -> str:
-        """The first phrase of one group under [trackers] in a text."""
-        return next((hit.text for hit in self.topics_in(text) if hit.kind == kind), "")
-
-    def is_note(self, label: str) -> bool:
-        return normal(label) in self._notes
+    def topic(self, kind: str, *texts: str) -> str:
+        """The first phrase of one group under [trackers] in some texts, or ""."""
+        return next((hit.text for text in texts for hit in self._topic_hits(text) if hit.kind == kind), "")
 
     def _find_dates(self, text: str) -> list[Mention]:
         return self.grammar.mentions(fold_case(text[:LONGEST_CELL]))
@@ -102,42 +119,36 @@ class TrackerWords:
         found = self._mentions(text)
         return bool(found) and OTHER not in found[0].before + found[-1].after.partition("(")[0]
 
-    def first_date(self, text: str) -> str:
-        """The first date in a text, as written."""
-        return next(
-            (fold_case(text[:LONGEST_CELL])[found.start : found.end] for found in self._mentions(text)), ""
-        )
-
-    def announcement_phrase(self, text: str) -> str:
-        """The first phrase of several words, such as "decision expected", that names an announcement."""
-        return next((hit.text for hit in self._announcement_phrases.phrases(normal(text))), "")
-
-    def is_day_sent(self, status: str) -> bool:
-        """Whether the date in a status, as in "Submitted 3/1", is the day it was sent."""
-        return (
-            self.has_date(status) and self.status.state(status) == Status.SENT and not self.announced(status)
-        )
-
     def announced(self, text: str) -> str:
         """The date in a phrase such as "results by Dec 1" or "11월 중 발표"."""
-        text, state = fold_case(text[:LONGEST_CELL]), self.status.state
-        if not self.prefilter.cues.is_in(text) or not self.has_date(text):
+        if "cue" not in self._cues.kinds(text[:LONGEST_CELL]) or not self.has_date(text):
             return ""
-        parts = [part for part in re.split(PARTS, text) if part.strip()]
-        for part, following in pairwise([*parts, ""]):
-            hits = self._cues.scan(part)
-            for index, cue in enumerate(hits):
-                is_negated = index and self.status.is_not_yet(hits[index - 1].text)  # "if no response by"
-                if cue.kind != "cue" or is_negated or state(cue.text) == Status.DECIDED:
-                    continue
-                lead, rest = part[: cue.start], part[cue.end :]
-                gap = next((hit for hit in hits[index:] if not hit.kind and hit.text.isalnum()), None)
-                if gap and any(cue.end + found.start <= gap.start for found in self._mentions(rest)):
+        parts = [part for part in re.split(PARTS, fold_case(text[:LONGEST_CELL])) if part.strip()]
+        found = (self._announced_in(part, following) for part, following in pairwise([*parts, ""]))
+        return next(filter(None, found), "")
+
+    def _announced_in(self, part: str, following: str) -> str:
+        hits = self._cues.scan(part)
+        for index, cue in enumerate(hits):
+            is_negated = index > 0 and self.status.is_not_yet(hits[index - 1].text)  # "if no response by"
+            if cue.kind != "cue" or is_negated or self.status.state(cue.text) == Status.DECIDED:
+                continue
+            lead, rest = part[: cue.start], part[cue.end :]
+            if next_word := next((hit for hit in hits[index:] if not hit.kind and hit.text.isalnum()), None):
+                dates = self._mentions(rest)
+                if dates and cue.end + dates[0].start <= next_word.start:
                     return rest.strip(" :")
-                if not gap and is_cjk(cue.text) and self.has_date(lead) and not state(lead):
-                    return lead.strip()
-                if not gap and self.role(part) in DATE_ROLES and self.has_date(following):
-                    return following.strip()
+            elif when := self._date_beside(part, lead if is_cjk(cue.text) else "", following):
+                return when
+        return ""
+
+    def _date_beside(self, part: str, lead: str, following: str) -> str:
+        """The date for a word such as "results" that ends its part: before it, or in the next part."""
+        if self.has_date(lead) and not self.status.state(lead):
+            return lead.strip()
+        column = self.column(part)
+        if column.role in DATE_ROLES and not column.is_guess and self.has_date(following):
+            return following.strip()
         return ""
 
 

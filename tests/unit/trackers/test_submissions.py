@@ -2,11 +2,16 @@ import json
 import re
 import unicodedata
 from datetime import date
+from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from context_hooks.markdown.document import Document
 from context_hooks.trackers import verdicts
-from context_hooks.trackers.scan import scan_file
+from context_hooks.trackers.reader import FileReader
+from context_hooks.trackers.scan import scan_file, summarize
 from context_hooks.trackers.words import TrackerWords
 from support.scratch import OVERDUE, tracker
 from support.stories import DATA
@@ -59,20 +64,40 @@ SAVED_AS = {
 }
 
 
-@pytest.mark.parametrize("saved_as", SAVED_AS)
 @pytest.mark.parametrize("path", LABELLED, ids=lambda path: path.stem)
-def test_a_labelled_file_however_it_is_saved(judge, words, path, saved_as):
-    label = json.loads(path.with_suffix(".json").read_bytes())
-    text = SAVED_AS[saved_as](path.read_text("utf-8"))
-    found = judge(text, date.fromisoformat(label["today"]))
-    if label.get("may_name") and scan_file("notes/page.md", text, words, configured=False).likely:
-        assert all(
-            line in label[verdict] or (label[verdict] and label["match"] == "file") for line, verdict in found
-        )
-        return
+def test_a_labelled_file_however_it_is_saved(judge, path):
+    label, text = json.loads(path.with_suffix(".json").read_bytes()), path.read_text("utf-8")
+    today = date.fromisoformat(label["today"])
+    found = judge(text, today)
+    for saved_as, convert in SAVED_AS.items():
+        assert judge(convert(text), today) == found, saved_as
     for verdict in ("due", "blind", "soon"):
         lines = [line for line, given in found if given == verdict]
-        assert lines == label[verdict] if label["match"] == "line" else len(lines) == len(label[verdict])
+        if label.get("may_name"):  # It need only be offered by `track`, but no verdict may be wrong.
+            assert set(lines) <= set(label[verdict]) or label["match"] == "file"
+            assert len(lines) <= len(label[verdict])
+        elif label["match"] == "line":
+            assert lines == label[verdict]
+        else:
+            assert len(lines) == len(label[verdict])
+
+
+LINES = sorted({line for path in LABELLED for line in path.read_text("utf-8").splitlines()})
+
+
+@settings(max_examples=300)
+@given(
+    path=st.sampled_from(LABELLED),
+    random=st.integers().map(Random),
+    others=st.lists(st.sampled_from(LINES), max_size=4),
+)
+def test_the_prefilter_changes_no_result(words, path, random, others):
+    lines = [line for line in path.read_text("utf-8").splitlines() if random.random() < 0.8]
+    for line in others:
+        lines.insert(random.randint(0, len(lines)), line)
+    text = "\n".join(lines)
+    unfiltered = summarize(FileReader("page.md", Document(text), words, configured=False))
+    assert scan_file("page.md", text, words, configured=False) == unfiltered
 
 
 ROWS = [
@@ -245,7 +270,7 @@ def test_decided_or_never_sent(judge, status, result):
         ),
         (
             "# Contests\n\n## Submitted\n\n- Alder Prize — announcement: 2026-09-15\n- Birch Prize\n\n## Ideas\n\n- Cedar Prize — announcement: 2026-09-15\n",
-            ["due", "blind"],
+            ["due"],
         ),
         (
             "# Contests\n\n- Alder Prize — submitted — announcement: 2026-09-15 — result: 2nd\n- Birch Prize — submitted — announcement: 2026-09-15 — result: TBD\n",
@@ -325,6 +350,11 @@ def test_decided_or_never_sent(judge, status, result):
             "# Journal\n\n- Submitted the Alder entry today, results on 2026-09-15\n- Applied sunscreen\n",
             ["due"],
         ),
+        (
+            "# Sprint releases\n\n"
+            + tracker("Roof | 2026-03-01 | 2026-09-15", header="What | Sent | Decision date"),
+            ["due"],
+        ),
         (f"Copy the template for each release.\n\n{OVERDUE}", ["due"]),
         (f"---\n\n# Contests\n\n{OVERDUE}\n---\n", ["due"]),
         (
@@ -349,7 +379,7 @@ def test_a_form(judge, text, expected):
         ("대회 | 제출 여부 | 발표일", "XX", 0),
         ("公募名 | 応募 | 結果発表", "○×", 1),
         ("Contest | Submitted | Notification", "OX", 1),
-        ("Contest | Submitted | Notification", "xx", 2),
+        ("Contest | Submitted | Notification", "xx", 0),
     ],
 )
 def test_a_cross_or_a_tick(judge, header, marks, sent):
@@ -379,6 +409,10 @@ def test_a_cross_or_a_tick(judge, header, marks, sent):
         "# Ovens applied to kilns\n\n## Proposals\n\n1. The model is sound.\n",
         "# Grants\n\n## Submitted\n\n- Paste the text into the form.\n",
         "# Proposals\n\n" + tracker("`submitted` | Ticket opened", header="Status | Description"),
+        "We submitted the contest entry, decision expected 2026-09-15.\n",
+        "## Contest entry submitted, results 2026-09-15\n",
+        "# Proposals\n\n- [ ] `samples/monthly.json` 存在 (已交付)\n",
+        "# Contests\n\n- Alder Prize — submitted\n",
         "# Application\n\n## Pending\n\n- Fix the login page\n- Ship the export\n",
     ],
     ids=first_words,
@@ -446,15 +480,19 @@ def test_after_a_round_the_next_one_is_watched(judge):
     ("header", "row", "verdicts"),
     [
         ("Name | Submitted | Announcement | Result", "Alder | 2026-03-01 | 2026-09-15 | ", ["due"]),
-        ("Contest | My entry | Announcement", "Alder | Submitted | 2026-09-15", ["due"]),
         (
             "Contest | Status | Deadline / Announcement",
             "Alder | Submitted | 2026-03-01 / 2026-12-28",
-            ["soon"],
+            ["blind"],
         ),
+        ("Contest | Status", "Alder | Pending", []),
+        ("Contest | Status", "Alder | ⏳", []),
+        ("Contest | Status | Announcement", "Alder | Still pending with the jury | 2026-09-15", ["due"]),
+        ("Contest | Status | Announcement", "Alder | Entry submitted by email | 2026-09-15", ["due"]),
+        ("Invoice | Sent | Reply due", "1042 | 2026-03-01 | 2026-09-15", []),
         ("Contest | Status | Deadline | Announcement", "Alder | Submitted | May 1 | Jun 20", ["due"]),
         ("공모전 | 접수 | 발표 | 결과", "별빛 | 2026-03-01 ~ 2026-03-31 | 2026-09-15 | ", []),
-        ("Order | Submitted | Notification", "1042 | 2026-03-01 | 2026-09-15", []),
+        ("Permit | Submitted | Notification", "Roof | 2026-03-01 | 2026-09-15", ["due"]),
     ],
 )
 def test_headers_that_say_less_than_the_cells(judge, header, row, verdicts):

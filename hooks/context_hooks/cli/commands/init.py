@@ -87,7 +87,7 @@ def command(
     ]
     if any(finding.figures for result in seen.results for finding in result.findings):
         lines.append(f"To commit now and shrink later: {project.shell.command('baseline')}")
-    if any(finding.rule in ("blind", "unwatched") for result in seen.results for finding in result.findings):
+    if any(finding.rule == "blind" for result in seen.results for finding in result.findings):
         lines.append(
             f"Some results are awaited and cannot come due. To list them: {project.shell.command('track')}"
         )

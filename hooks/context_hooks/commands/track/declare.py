@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
+from context_hooks.commands.track.mentions import Mention, MentionFinder
 from context_hooks.dates import periods
 from context_hooks.dates.periods import Clues
 from context_hooks.edits import lines
@@ -15,11 +16,9 @@ from context_hooks.markdown.document import Document
 from context_hooks.markdown.tables import Table
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import configured_trackers, tracker_words
-from context_hooks.trackers.evidence import GroupEvidence
-from context_hooks.trackers.readings import FileReader
-from context_hooks.trackers.reasons import Outcome
+from context_hooks.trackers.facts import GroupFacts
+from context_hooks.trackers.reader import FileReader
 from context_hooks.trackers.records import Form
-from context_hooks.trackers.scan import tracker_lines
 
 _MARK, _COLUMN = "<!-- context-hooks: tracker -->", "Announcement"
 _SUGGESTED_WAIT = timedelta(30)
@@ -39,7 +38,8 @@ def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> Track
         tracker_words(project),
         edit.path in configured_trackers(project),
     )
-    chosen = _chosen(reader, edit.path, at_line)
+    mentions = list(MentionFinder(project).mentions(edit.path, document))
+    chosen = _chosen(reader, edit.path, at_line, {mention.line for mention in mentions})
     found_tables = {table.header.line: table for table in tables.tables(document.prose)}
     added: dict[int, list[str]] = {}
     changed: dict[int, str] = {}
@@ -48,8 +48,8 @@ def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> Track
         start = group.group.line
         if start not in reader.declarations.trackers:
             added[start] = [re.split(r"[^\s>]", document.lines[start - 1], maxsplit=1)[0] + _MARK]
-        has_dates = group.date_labels or group.has_announcements
-        if start in found_tables and not has_dates and _COLUMN not in group.roles:
+        has_dates = group.date_columns or any(row.announcements for row in group.rows)
+        if start in found_tables and not has_dates and _COLUMN not in group.group.labels:
             changed |= _with_column(document, found_tables[start])
             remarks.append(
                 f"{edit.path}:{start}: fill in {_COLUMN}. If another column holds that day, say"
@@ -61,11 +61,11 @@ def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> Track
         for record in group.group.records
         for line in range(record.span[0], record.span[1] + 1)
     }
-    remarks += _watch_marks(project, edit.path, reader, covered)
+    remarks += _watch_marks(project, edit.path, reader, mentions, covered)
     return Tracking(edit._replace(after=lines.rewritten(document, (), added, changed)), remarks)
 
 
-def _chosen(reader: FileReader, path: str, at_line: int | None) -> list[GroupEvidence]:
+def _chosen(reader: FileReader, path: str, at_line: int | None, likely: set[int]) -> list[GroupFacts]:
     groups = [each for each in reader.groups if each.group.form != Form.FIELDS]
     if at_line:
         chosen = [
@@ -78,8 +78,7 @@ def _chosen(reader: FileReader, path: str, at_line: int | None) -> list[GroupEvi
         if not chosen:
             raise InputError(f"{path}:{at_line}: there is no table or list here")
         return chosen[:1]
-    likely = {each.span[0] for each in reader.readings if each.decision.outcome == Outcome.LIKELY}
-    trackers = tracker_lines(reader)
+    trackers = {group.group.line for group in reader.groups if reader.is_tracker(group)}
     all_tables = [each for each in groups if each.group.form == Form.TABLE]
     # A list may mix items with other bullets, and declaring it would make all of them wait.
     chosen = [
@@ -123,12 +122,20 @@ def _with_column(document: Document, table: Table) -> dict[int, str]:
     return changed
 
 
-def _watch_marks(project: Project, path: str, reader: FileReader, covered: set[int]) -> Iterator[str]:
-    """The mark to add for each item outside a table that is not watched, or has no date."""
-    for _, decision, item, _ in sorted(reader.readings, key=lambda each: each.span):
-        is_blind = item and decision.outcome == Outcome.ITEM and not item.dates
-        if item and item.line not in covered and (is_blind or decision.outcome == Outcome.LIKELY):
-            announced = periods.read(project.grammar, next(iter(item.dates), ""), Clues(project.today)).latest
-            guess = "" if announced else ", with the day on which you expect the result"
-            day = announced or project.today + _SUGGESTED_WAIT
-            yield f"{path}:{item.line}: add to this line{guess}: <!-- context-hooks: watch {day} -->"
+def _watch_marks(
+    project: Project, path: str, reader: FileReader, mentions: Sequence[Mention], covered: set[int]
+) -> Iterator[str]:
+    """The mark to add for each line outside a table that is not watched, or is an item with no date."""
+    announced = {mention.line: mention.announced for mention in mentions}
+    for reading in reader.readings:
+        if reading.submission:
+            announced = {
+                line: day for line, day in announced.items() if not reading.span[0] <= line <= reading.span[1]
+            }
+        if reading.submission and reading.waits and not reading.submission.dates:
+            announced[reading.submission.line] = ""
+    for line in sorted(announced.keys() - covered):
+        day = periods.read(project.grammar, announced[line], Clues(project.today)).latest
+        guess = "" if day else ", with the day on which you expect the result"
+        mark = f"<!-- context-hooks: watch {day or project.today + _SUGGESTED_WAIT} -->"
+        yield f"{path}:{line}: add to this line{guess}: {mark}"

@@ -1,0 +1,331 @@
+"""What a table or list, and each record in it, shows. Each fact is the words that show it, or ""."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from itertools import chain, filterfalse
+
+from context_hooks.dates import periods
+from context_hooks.languages.lexicon import is_cjk, normal
+from context_hooks.trackers.records import (
+    DATE_ROLES,
+    SENT_ROLES,
+    Column,
+    Field,
+    Form,
+    Record,
+    RecordGroup,
+    Role,
+)
+from context_hooks.trackers.statuses import Status
+from context_hooks.trackers.words import TrackerWords
+
+
+class GroupFacts:
+    """What the labels, the headings and the path of a table or list show."""
+
+    def __init__(self, group: RecordGroup, path: str, words: TrackerWords, declared_by: str = "") -> None:
+        self.group, self.path, self.words, self.declared_by = group, path, words, declared_by
+        self.date_columns = [
+            column for column in group.columns if column.role in DATE_ROLES and self._holds_dates(column)
+        ]
+        self._stem = path.rpartition(".")[0]
+        # A sentence above a table may name its subject, but is no title that could rule the table out.
+        self._titles = [
+            title
+            for title in group.context
+            if re.search(r"[^\W\d]", title) and not title.endswith((".", "。"))
+        ]
+        self.heading = self._titles[-1] if self._titles else ""
+        self.heading_status = words.status.of_heading(self.heading)
+        self.rows = [RowFacts(record, self) for record in group.records]
+
+    def _holds_dates(self, column: Column) -> bool:
+        """Whether a column holds dates or nothing at all. A Notification column may also hold "email"."""
+        cells = {
+            field.value for record in self.group.records for field in record.fields if field.column == column
+        }
+        if any(map(self.words.has_date, cells)):
+            return True
+        return not column.is_guess and all(
+            self.words.status.is_no_result(cell) or any(map(str.isdigit, cell)) for cell in cells
+        )
+
+    def label(self, *roles: Role) -> str:
+        return next((column.label for column in self.group.columns if column.role in roles), "")
+
+    @cached_property
+    def announcement_label(self) -> str:
+        return self.date_columns[0].label if self.date_columns else ""
+
+    @cached_property
+    def has_both_days(self) -> bool:
+        """Whether it has a column for the day sent and one for the announcement, as only a tracker has."""
+        is_sure = any(not column.is_guess for column in self.date_columns)
+        return self.group.form == Form.TABLE and is_sure and any(row.day_sent for row in self.rows)
+
+    @cached_property
+    def legend(self) -> str:
+        """A short heading or a header that says that the table only explains."""
+        texts = [title for title in self._titles[-2:] if len(title.split()) <= 3]
+        if not self.date_columns:
+            texts += self.group.labels
+        roles = [column.role for column in self.group.columns]
+        if (
+            self.group.form == Form.TABLE
+            and roles[:1] == [Role.STATUS]
+            and set(roles[1:]) <= {Role.UNKNOWN, Role.NOTE}
+        ):
+            return self.group.labels[0]
+        return "" if self.has_both_days else self.words.topic("legends", *texts)
+
+    @cached_property
+    def other_subject(self) -> str:
+        """A word such as invoice, where no noun of submissions outweighs it."""
+        topic, labels = self.words.topic, self.group.labels
+        if not topic("nouns", *labels) and (in_labels := topic("vetoes", *labels)):
+            return in_labels
+        return "" if self.noun or self.has_both_days else topic("vetoes", *self._titles, self._stem)
+
+    @cached_property
+    def noun(self) -> str:
+        """A word such as contest."""
+        return self.words.topic("nouns", *self.group.labels, *self.group.context, self._stem)
+
+    @cached_property
+    def sign(self) -> list[str]:
+        """The words that show that its records are submissions, or none."""
+        topic, labels = self.words.topic, self.group.labels
+        weak_noun = topic("weak_nouns", *labels, *self.group.context, self._stem)
+        # "Submitted" is not said of mail and patches, as "Sent" and "Applied" are.
+        submitted = next(
+            chain.from_iterable(self.words.status.phrases(row.sent, Status.SENT) for row in self.rows), ""
+        )
+        announcement = self.announcement_label or next(filter(None, (row.announced for row in self.rows)), "")
+        candidates = [
+            [self.label(*SENT_ROLES), self.announcement_label] if self.has_both_days else [""],
+            [self.noun],
+            [submitted, announcement or weak_noun],
+            [self.any_sent, topic("weak_nouns", *labels)],
+            [next((column.label for column in self.date_columns if column.role == Role.DATE), ""), weak_noun],
+        ]
+        return next(filter(all, candidates), [])
+
+    @cached_property
+    def any_sent(self) -> str:
+        """The status or the day sent of the first record that has one."""
+        return next(filter(None, (row.sent or row.day_sent for row in self.rows)), "")
+
+    @property
+    def has_tracker_shape(self) -> bool:
+        """Whether it has a field of a tracker, or is a table under a status heading."""
+        fields = (field.column for record in self.group.records for field in record.fields)
+        if any(column.is_tracker_field for column in chain(self.group.columns, fields)):
+            return True
+        return self.group.form == Form.TABLE and bool(self.heading_status)
+
+    @cached_property
+    def orders(self) -> list[str]:
+        """The orders of day and month that all of its dates allow."""
+        dated = (
+            text
+            for row in self.rows
+            for text in row.texts(Role.DATE, *SENT_ROLES, Role.DEADLINE, Role.RESULT)
+        )
+        unsure = {text for text in dated if re.search(r"(?<![\d./-])\d\d?[-./] ?\d", text)}
+        orders = periods.possible_orders(self.words.grammar, unsure)
+        statuses = (text for row in self.rows for text in row.texts(Role.STATUS))
+        return periods.month_first(orders) if any(map(is_cjk, chain(self.group.labels, statuses))) else orders
+
+    @cached_property
+    def is_dated_list(self) -> bool:
+        """Whether some bullet says both that it was sent and when the decision comes."""
+        return any(row.sent and row.announced for row in self.rows)
+
+
+class RowFacts:
+    """What one record's own fields show."""
+
+    def __init__(self, record: Record, group: GroupFacts) -> None:
+        self.record, self.group = record, group
+        self._words, self._status = group.words, group.words.status
+
+    @cached_property
+    def _by_role(self) -> dict[Role, list[Field]]:
+        """The fields by role. A guessed role counts only when no field has that role for certain."""
+        certain: dict[Role, list[Field]] = defaultdict(list)
+        guessed: dict[Role, list[Field]] = defaultdict(list)
+        for field in self.record.fields:
+            label, role, is_guess = field.column
+            if role not in DATE_ROLES:
+                (guessed if is_guess else certain)[role].append(field)
+            elif not label or field.column in self.group.date_columns:
+                certain[Role.DATE].append(field)
+            elif not is_guess and self._status.state(field.value) == Status.DECIDED:
+                certain[Role.RESULT].append(field)
+        return guessed | certain
+
+    def fields(self, *roles: Role) -> list[Field]:
+        return [field for role in roles for field in self._by_role.get(role, ())]
+
+    def texts(self, *roles: Role) -> list[str]:
+        return [field.value for field in self.fields(*roles)]
+
+    @property
+    def has_tracker_field(self) -> bool:
+        """Whether it has a labelled status, day sent, announcement or result."""
+        roles = (Role.STATUS, Role.DATE, Role.RESULT, *SENT_ROLES)
+        return any(field.column.label for field in self.fields(*roles))
+
+    @cached_property
+    def name(self) -> str:
+        form, named = self.group.group.form, self.fields(Role.NAME)
+        names = [field.value for field in named if re.search(r"\w", field.value)]
+        if form == Form.TABLE and not names and (self.group.declared_by or not named):
+            names = [text for text in self.texts(Role.UNKNOWN, Role.NOTE) if self._could_be_name(text)]
+        name = names[0] if names and form != Form.LIST else self.record.name
+        if name.isdigit():
+            return f"{named[0].column.label if named else 'item'} {name}"
+        return name or self._stand_in_name()
+
+    def _could_be_name(self, text: str) -> bool:
+        return bool(re.search(r"[^\W\d]", text)) and not self._words.is_only_date(text)
+
+    def _stand_in_name(self) -> str:
+        if self.group.group.form == Form.FIELDS:
+            return self.group.path.rpartition("/")[2]
+        is_filled = any(re.search(r"\w", field.value) for field in self.record.fields)
+        return f"line {self.record.span[0]}" if self.group.declared_by and is_filled else ""
+
+    @property
+    def placeholder(self) -> str:
+        """The name of a blank row, a total, a sample, or a bullet that is only a status or a date."""
+        name, words = self.name, self._words
+        is_bare_bullet = self.group.group.form == Form.LIST and not self.announced
+        if is_bare_bullet and (words.status.is_alone(name) or words.is_only_date(name)):
+            return name
+        if words.is_placeholder(name):
+            return name
+        return "" if name else "no name"
+
+    def _is_day_of_result(self, text: str) -> bool:
+        """Whether a Result or Decision cell holds the day of the result and not the result."""
+        words = self._words
+        if not words.has_date(text) or words.status.state(text) == Status.DECIDED:
+            return False
+        return bool(words.announced(text)) or (not self.group.date_columns and words.is_only_date(text))
+
+    @cached_property
+    def announcements(self) -> list[Field]:
+        """The fields that say when the result comes, cut down to that."""
+        words, fields = self._words, self.fields(Role.DATE)
+        if dated := [field for field in fields if words.has_date(field.value)]:
+            return dated
+        for field in self.fields(Role.RESULT):
+            if self._is_day_of_result(field.value):
+                return [field._replace(value=words.announced(field.value) or field.value)]
+        for field in self.fields(Role.STATUS, Role.RESULT, Role.NOTE, Role.UNKNOWN):
+            if when := words.announced(field.value):
+                return [field._replace(value=when)]
+        return [field for field in fields if field.value]
+
+    @cached_property
+    def announced(self) -> str:
+        """The date of its announcement, as written."""
+        return next((field.value for field in self.announcements if self._words.has_date(field.value)), "")
+
+    def day_among(self, *roles: Role) -> str:
+        """The text that gives the day sent. A range is none: it is the time in which anyone may enter."""
+        words = self._words
+        texts = [text for text in self.texts(*roles) if not words.has_range(text)]
+        for text in filter(words.has_date, self.texts(Role.STATUS)):  # As in "Submitted 3/1".
+            if self._status.state(text) == Status.SENT and not words.announced(text):
+                texts.append(text)
+        return next(filter(words.has_date, texts), "")
+
+    @cached_property
+    def day_sent(self) -> str:
+        """The day sent. A Submission date needs a result column or a status, as a catalogue has one too."""
+        has_outcome = self.group.date_columns and self.group.label(Role.RESULT)
+        if has_outcome or Status.ONGOING in self._said or Status.WAITING in self._said:
+            return self.day_among(*SENT_ROLES)
+        return self.day_among(Role.SENT)
+
+    @cached_property
+    def _said(self) -> dict[str, str]:
+        """The first text that gives each status."""
+        status, said = self._status, dict[str, str]()
+        for _, text, line in self.fields(Role.STATUS):
+            is_ticked = self.record.box == "x" and line == self.record.span[0]
+            said.setdefault(status.state(text, ticked=is_ticked), text)
+        for (label, _, _), text, _ in self.fields(*SENT_ROLES):
+            if status.opens(text):
+                said.setdefault(status.state(text), text)
+            said.setdefault(self._tick(text), f"{label}: {text}")
+        for text in self._results:
+            said.setdefault(status.state(text), text)
+        for text in self.texts(Role.DATE):
+            if status.state(text) == Status.DECIDED:
+                said.setdefault(Status.DECIDED, text)
+        return said
+
+    def _tick(self, text: str) -> str:
+        """What a yes or a no under Submitted says. X may be a tick or a cross, and so says neither."""
+        if self._status.is_not_yet(text):
+            return Status.UNSENT
+        answer = "" if normal(text) == "x" else self._status.answer(text)
+        return {"yes": Status.SENT, "no": Status.UNSENT}.get(answer, "")
+
+    @cached_property
+    def _results(self) -> list[str]:
+        texts = self.texts(Role.RESULT)
+        return [text for text in texts if not (self._is_day_of_result(text) or self._status.is_unknown(text))]
+
+    @cached_property
+    def result(self) -> str:
+        """The result, from any cell, a note or the heading. A name counts only in its brackets."""
+        status, heading = self._status, self.group.heading
+        brackets = [name.partition("(")[2] for name in self.texts(Role.NAME)[:1]]
+        found = chain(
+            [self._said.get(Status.DECIDED, "")],
+            [heading]
+            if self.group.heading_status == Status.DECIDED and status.is_only_result(heading)
+            else [],
+            filterfalse(status.is_no_result, self._results),
+            filter(status.notes_result, [*self.texts(Role.UNKNOWN, Role.NOTE, Role.RANK), *brackets]),
+            filter(status.notes_placing, self.texts(Role.STATUS, Role.NOTE, Role.RANK)),
+            (text for text in self.texts(Role.RANK) if re.match(r"#\d|\d+ ?/ ?\d", text)),
+        )
+        return next(filter(None, found), "")
+
+    @property
+    def unsent(self) -> str:
+        if Status.UNSENT in self._said:
+            return self._said[Status.UNSENT]
+        is_out = Status.SENT in self._said or Status.WAITING in self._said or self.day_sent
+        return (
+            ""
+            if is_out or self.group.heading_status not in (Status.UNSENT, Status.DECIDED)
+            else self.group.heading
+        )
+
+    @cached_property
+    def unknown_status(self) -> str:
+        if Status.SENT in self._said:
+            return ""
+        unknown = (text for text in self.texts(Role.STATUS) if not self._status.state(text))
+        return next((text for text in unknown if self._status.answer(text) not in ("empty", "yes")), "")
+
+    @cached_property
+    def sent(self) -> str:
+        """The status that says that it was sent, or else such a heading over a record with some field."""
+        if self.group.heading_status == Status.SENT and (self.has_tracker_field or self.announced):
+            return self._said.get(Status.SENT, self.group.heading)
+        return self._said.get(Status.SENT, "")
+
+    @property
+    def pending(self) -> str:
+        """A status or a heading such as "Pending", which does not by itself show that anything was sent."""
+        if self.group.heading_status == Status.WAITING and Status.ONGOING not in self._said:
+            return self._said.get(Status.WAITING, self.group.heading)
+        return self._said.get(Status.WAITING, "")
