@@ -26,7 +26,7 @@ golden: install
 	RECORD_GOLDEN=1 $(BIN)/pytest -q -k test_the_output_is_as_recorded
 
 docs: install
-	$(BIN)/python -c 'from context_hooks.output.explain import rules_page; print(rules_page())' > docs/rules.md
+	$(BIN)/python -c 'from context_hooks.commands.explain import rules_page; print(rules_page())' > docs/rules.md
 	$(BIN)/python -c 'import json; from context_hooks.config.keys import schema; print(json.dumps(schema(), indent=2))' > docs/config.schema.json
 
 install: $(VENV)/.installed

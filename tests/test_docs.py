@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from context_hooks.agents import PROFILES
 from context_hooks.base.cache import Cache
 from context_hooks.base.rules import RULES
-from context_hooks.cli.main import main
+from context_hooks.commands import main
 from context_hooks.config import keys
 from support.scratch import HOOKS
 from support.stories import ROOT, TODAY

@@ -14,20 +14,20 @@ def main() -> None:
 
 
 def _run() -> None:
-    from context_hooks.cli.main import main as command
+    from context_hooks.commands import main as command
 
     command(prog_name="context-hooks")
 
 
 def _is_quiet_event() -> bool:
     """`agent-hook` runs after every tool call, so it looks at its event before anything else is imported."""
-    from context_hooks.sessions import clients, state
+    from context_hooks.in_agent import events
 
     data = sys.stdin.buffer.read() if sys.stdin else b""
     sys.stdin = io.TextIOWrapper(io.BytesIO(data))
     try:
-        event = clients.read_event(data)
-        return bool(event.session) and state.is_quiet(event)
+        event = events.read_event(data)
+        return bool(event.session) and events.is_quiet(event)
     except Exception:  # The command meets it again, and reports it.
         return False
 

@@ -161,7 +161,7 @@ def test_an_event_that_changed_nothing_imports_no_check(project):
     project.write({"app.py": "b", "new.py": ""})
     event = json.dumps(client.event(client.after, "Bash", {}))
     imported = project.run("context-hooks", "agent-hook", stdin=event, PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "sessions.state" in imported and not re.search("click|subprocess|checks", imported)
+    assert "in_agent.events" in imported and not re.search("click|subprocess|checks", imported)
 
 
 def test_the_first_releases_entries_gain_the_shell(repo):

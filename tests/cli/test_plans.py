@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from context_hooks.cli.main import main
+from context_hooks.commands import main
 from support.scratch import CASES, Repo, bulk, entries, plan_for
 
 MEMORY = f"""\

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 from context_hooks.base.text import split_lines
-from context_hooks.cli.main import main
+from context_hooks.commands import main
 from context_hooks.config import keys
 from support import extremes
 from support.scratch import BIN, CASES, HOOKS, OVERDUE, Repo, bulk, entries, tracker

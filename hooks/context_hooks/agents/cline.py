@@ -1,7 +1,6 @@
 """Cline: AGENTS.md and every rule that is not switched off, with no imports or cap."""
 
-from context_hooks.agents.loader import AgentFileFinder, Loader
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
 from context_hooks.snapshot.paths import parent
 
 _FOLDERS = (".clinerules", ".cline/rules")

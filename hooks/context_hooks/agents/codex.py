@@ -4,8 +4,7 @@ import re
 from typing import Any
 
 from context_hooks.agents.boot_set import Cut, ListedEntry, SharedCap, lost_between
-from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, dig, strings
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import Source
 from context_hooks.snapshot.paths import child, down_to, parent

@@ -1,9 +1,8 @@
 """GitHub Copilot CLI: its own files and those of three other agents, with no cap."""
 
-from context_hooks.agents import imports, skills
+from context_hooks.agents import imports
 from context_hooks.agents.boot_set import ListedEntry
-from context_hooks.agents.loader import AgentFileFinder, Loader, strings
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills, strings
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.base.findings import Finding
 from context_hooks.snapshot.paths import child
@@ -50,7 +49,7 @@ def _drop_copies(loader: Loader) -> None:
 
 
 def _list_descriptions(loader: Loader) -> None:
-    for entry in skills.described(loader, (".github/skills", ".agents/skills", ".claude/skills")):
+    for entry in described_skills(loader, (".github/skills", ".agents/skills", ".claude/skills")):
         if entry.name.isascii():
             loader.listed.append(entry)
         else:

@@ -4,8 +4,7 @@ This comes from its documentation, not a recording.
 """
 
 from context_hooks.agents.boot_set import ListedEntry
-from context_hooks.agents.loader import AgentFileFinder, Loader
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
 from context_hooks.base.findings import Finding
 
 _FOLDER = ".cursor/rules"

@@ -2,9 +2,16 @@
 
 import re
 
-from context_hooks.agents import imports, skills
-from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents import imports
+from context_hooks.agents.loader import (
+    AgentFileFinder,
+    Basis,
+    Loader,
+    Profile,
+    described_skills,
+    dig,
+    strings,
+)
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip
@@ -34,7 +41,7 @@ def load(loader: Loader) -> None:
     _report_eaten_words(loader)
     project_name = loader.snapshot.names.root.rpartition("/")[2].lower()
     loader.add_whole(f"{home}/tmp/{project_name}/memory/MEMORY.md", "memory")
-    loader.listed += skills.described(loader, (".gemini/skills", ".agents/skills", f"{home}/skills"))
+    loader.listed += described_skills(loader, (".gemini/skills", ".agents/skills", f"{home}/skills"))
     loader.mark_not_loaded(".gemini/GEMINI.md", "Gemini CLI does not look there")
     loader.mark_not_loaded("AGENTS.md", "context.fileName does not name it")
 

@@ -3,8 +3,7 @@
 import re
 
 from context_hooks.agents.boot_set import Cut, lost_between
-from context_hooks.agents.loader import AgentFileFinder, Loader, dig
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, dig
 from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import BOM, Source

@@ -1,7 +1,6 @@
 """Kiro: AGENTS.md and the steering files that are always included."""
 
-from context_hooks.agents.loader import AgentFileFinder, Loader
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
 
 _FOLDER = ".kiro/steering"
 

@@ -1,8 +1,7 @@
 """Letta Code: a repository that is its memory. It cuts nothing, but refuses to commit past its limits."""
 
 from context_hooks.agents.boot_set import Cut, SharedCap
-from context_hooks.agents.loader import AgentFileFinder, Loader
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
 from context_hooks.base.sizes import Gauge
 from context_hooks.markdown import front_matter
 from context_hooks.snapshot.view import Snapshot

@@ -1,7 +1,8 @@
-"""The tools with which a profile finds an agent's files and builds its boot set."""
+"""What a profile states about an agent, and the tools with which it builds that agent's boot set."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from context_hooks.agents.boot_set import BootFile, BootSet, Cut, ListedEntry
@@ -12,7 +13,7 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.text import Source
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
-from context_hooks.snapshot.paths import child
+from context_hooks.snapshot.paths import child, parent
 from context_hooks.snapshot.view import Snapshot
 
 _NO_STARTS = ("node_modules", "vendor", "site-packages")
@@ -180,3 +181,49 @@ def strings(value: object) -> list[str]:
 
 def whole_number(value: object, default: int) -> int:
     return value if type(value) is int and value >= 0 else default
+
+
+def described_skills(loader: Loader, folders: Iterable[str]) -> Iterator[ListedEntry]:
+    """The skills under some folders that have a description. Of two with one name, the first wins."""
+    names = set()
+    for path in (path for folder in folders for path in loader.snapshot.walk(folder, "/SKILL.md")):
+        fields = loader.fields(path)
+        name = str(fields.get("name") or parent(path).rpartition("/")[2])
+        if fields.get("description") and name not in names:
+            names.add(name)
+            yield ListedEntry(name, path, f"- {name}: {fields['description']}")
+
+
+class Basis(StrEnum):
+    """How a profile's facts were learned."""
+
+    OBSERVED = "Observed"
+    SOURCE = "Read in source"
+    DOCUMENTED = "Documented"
+    ASSUMED = "Assumed"
+
+
+class Profile(NamedTuple):
+    name: str
+    client: str
+    """The client, and the version of it that the profile models."""
+    basis: Basis
+    starts: Callable[[AgentFileFinder], list[str]]
+    """Gives the folders that hold this agent's own files. With none, the agent is not used here."""
+    load: Callable[[Loader], None]
+    """Adds what the agent loads when it is started in `loader.start`."""
+    instruction_files: tuple[str, ...]
+    """The names of the files that it always reads from a project's folder."""
+    follows_imports: bool
+    """Whether an `@path` in those files can load that file."""
+    reads_parent_folders: bool = False
+    caps: Mapping[str, int] = {}
+    """The client's own limits, which `caps` in the config overrides."""
+    identity_home: str = ""
+    """A file that loads at start and does not share the memory file's cap. NAME stands for any name."""
+    is_certain: Callable[[AgentFileFinder], bool] | None = None
+    """For an agent that is detected by a file that others read too: whether anything else points to it."""
+    homes: Callable[[AgentFileFinder], list[str]] | None = None
+    """Gives the folders that are plainly this agent's own, although they look like another's workspace."""
+    gives_way: bool = False
+    """Whether it does not start in another agent's home."""

@@ -1,8 +1,6 @@
 """nanobot: four files of its workspace, uncut, and a summary of its skills."""
 
-from context_hooks.agents import skills
-from context_hooks.agents.loader import AgentFileFinder, Loader
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills
 from context_hooks.snapshot.paths import child, down_to
 
 
@@ -25,7 +23,7 @@ def load(loader: Loader) -> None:
     workspace = next((each for each in down_to(loader.start)[::-1] if loader.first_of(each, "SOUL.md")), "")
     for name in (*PROFILE.instruction_files, "memory/MEMORY.md"):
         loader.add_whole(child(workspace, name), "start")
-    loader.listed += skills.described(loader, [child(workspace, "skills")])
+    loader.listed += described_skills(loader, [child(workspace, "skills")])
 
 
 PROFILE = Profile(

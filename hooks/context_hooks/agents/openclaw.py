@@ -1,9 +1,7 @@
 """OpenClaw: a fixed list of workspace files, each cut from the middle, within a total."""
 
-from context_hooks.agents import skills
 from context_hooks.agents.boot_set import Cut, SharedCap, lost_between
-from context_hooks.agents.loader import AgentFileFinder, Loader, dig
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills, dig
 from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
 from context_hooks.snapshot.disk import FileKind
@@ -62,7 +60,7 @@ def load(loader: Loader) -> None:
             left -= len(f"[MISSING] Expected at: {snapshot.names.absolute(path) if snapshot.local else path}")
     for name in ("TOOLS.md", "HEARTBEAT.md", "NOW.md", "CLAUDE.md", "memory.md"):
         loader.mark_not_loaded(child(workspace, name), f"{PROFILE.client} does not load it")
-    loader.listed += skills.described(
+    loader.listed += described_skills(
         loader, [child(workspace, name) for name in ("skills", ".agents/skills")]
     )
 

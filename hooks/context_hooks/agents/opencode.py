@@ -1,8 +1,6 @@
 """opencode: each AGENTS.md from the starting folder up, then its `instructions`, with no imports or cap."""
 
-from context_hooks.agents import skills
-from context_hooks.agents.loader import AgentFileFinder, Loader, strings
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills, strings
 from context_hooks.snapshot.paths import child, down_to
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
@@ -28,7 +26,7 @@ def load(loader: Loader) -> None:
     roots = (
         child(folder, f"{name}/skills") for folder in folders for name in (".opencode", ".agents", ".claude")
     )
-    loader.listed += skills.described(loader, roots)
+    loader.listed += described_skills(loader, roots)
 
 
 PROFILE = Profile(

@@ -1,8 +1,7 @@
 """A home-made assistant runtime that reads the usual files at the root, whole."""
 
 from context_hooks.agents import openclaw
-from context_hooks.agents.loader import AgentFileFinder, Loader
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
 
 _OWN_FILES = ("MEMORY.md", "TOOLS.md", "COLLAB.md", "NOW.md", "SOUL.md", "USER.md", "IDENTITY.md")
 

@@ -1,8 +1,7 @@
 """Windsurf: AGENTS.md and the rules that are always on. Its cap is only documented, so it warns."""
 
 from context_hooks.agents.boot_set import Cut, lost_between
-from context_hooks.agents.loader import AgentFileFinder, Loader
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
 from context_hooks.base.sizes import Gauge
 
 CAPS = {"file_chars": 12_000}

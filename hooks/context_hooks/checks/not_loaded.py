@@ -5,7 +5,7 @@ text.
 from collections.abc import Iterator
 
 from context_hooks.agents import PROFILES
-from context_hooks.agents.profile import Basis
+from context_hooks.agents.loader import Basis
 from context_hooks.base.findings import Finding
 from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import MARKDOWN, parent

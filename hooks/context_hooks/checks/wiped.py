@@ -9,8 +9,8 @@ from context_hooks.base.text import clip, fold_case, pluralize, utf8_size
 from context_hooks.markdown.document import parse
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.snapshot.changes import Change
 from context_hooks.snapshot.paths import MARKDOWN
+from context_hooks.snapshot.sources import Change
 
 _LEAST_BYTES, _LEAST_LINES = 2048, 3
 _LONGEST_STUB = 100

@@ -1,1 +1,1 @@
-"""The command line: flags, the one error boundary, exit statuses and the subcommands."""
+"""The command line: the flags, the one error boundary, and the repeat of an unaffected run."""

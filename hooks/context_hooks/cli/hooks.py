@@ -10,12 +10,10 @@ from context_hooks.cli import options
 from context_hooks.cli.runner import Command, Exit, report_error, with_version_flag
 from context_hooks.config.files import read_tool_file
 from context_hooks.engine import baseline
-from context_hooks.engine.run import run_checks
-from context_hooks.output import console
-from context_hooks.output.formats import print_results
+from context_hooks.engine.run import Result, run_checks
+from context_hooks.output import console, text
 from context_hooks.project.context import Project
-from context_hooks.snapshot.changes import unstaged_files_read
-from context_hooks.snapshot.sources import committing
+from context_hooks.snapshot.sources import committing, unstaged_files_read
 
 
 def run_hook(check: Check, limits: Collection[str]) -> None:
@@ -40,7 +38,7 @@ def _run(
             base = project.snapshot.git.id_of(project.change.base)
             results = [result._replace(base=base) for result in results]
         if results:
-            print_results(style, results, strict, quiet=compare and not everything)
+            _print_results(style, results, strict, quiet=compare and not everything)
         for error in errors:
             report_error(name, error)
         if errors:
@@ -70,3 +68,24 @@ def _uncommitted_settings(project: Project) -> list[str]:
 def _missed(project: Project, unseen: Sequence[str]) -> list[str]:
     """The files that the run did not see as they are on disk. An untracked config is read from there."""
     return [path for path in unseen if path != project.config.path or path in project.snapshot.entries]
+
+
+def _print_results(style: str, results: Sequence[Result], strict: bool, quiet: bool) -> None:
+    """With `quiet`, text speaks only of what blocks and what is new. Only the format in use is imported."""
+    if style == "text":
+        console.print_lines(text.of_change(results, strict) if quiet else text.results(results, strict))
+    elif style == "markdown":
+        from context_hooks.output import markdown
+
+        console.print_lines(markdown.report(results, strict))
+    elif style == "json":
+        from context_hooks.output import json_format
+
+        console.print_json(json_format.results(results))
+    else:
+        from context_hooks.output import ci
+
+        if style == "github":
+            ci.annotate(results, strict)
+        else:
+            console.print_json(ci.log(results, strict))

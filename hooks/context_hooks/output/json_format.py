@@ -12,9 +12,6 @@ from context_hooks.engine.run import Result
 
 if TYPE_CHECKING:
     from context_hooks.project.budgets import BootSetUsage
-    from context_hooks.reports.history import History
-    from context_hooks.reports.report import Report
-    from context_hooks.reports.rewrite import Comparison
     from context_hooks.trackers.verdicts import Item
 
 VERSION = 1
@@ -36,7 +33,7 @@ def results(found: Sequence[Result]) -> dict[str, Any]:
         if result.summary.items is not None:
             data["items"] = list(map(item, result.summary.items))
     if found and found[0].before:
-        changes = [_boot_change(each) for result in found for each in result.boot_changes]
+        changes = [boot_change(each) for result in found for each in result.boot_changes]
         data["change"] = {"base": found[0].base, "boot": changes}
     return data
 
@@ -58,7 +55,7 @@ def finding(hook: str, each: Finding) -> dict[str, Any]:
     } | ({} if each.new is None else {"new": each.new})
 
 
-def _boot_change(change: BootChange) -> dict[str, Any]:
+def boot_change(change: BootChange) -> dict[str, Any]:
     def sizes(each: SizeChange) -> dict[str, int]:
         return {"bytes_before": each.before, "bytes_after": each.after}
 
@@ -115,45 +112,4 @@ def item(each: Item) -> dict[str, Any]:
         "latest": latest and latest.isoformat(),
         "assumed": each.period.assumed or None,
         "sent": each.sent and each.sent.isoformat(),
-    }
-
-
-def overview(report: Report) -> dict[str, Any]:
-    data = results(report.results)
-    data["notes"] += report.problems
-    savings = [
-        {
-            "kind": each.kind,
-            "path": each.path,
-            "lines": each.spans,
-            "bytes": each.size,
-            "evidence": each.evidence,
-            "help": each.command,
-        }
-        for each in report.savings
-    ]
-    recent = [{"period": period, **_boot_change(change)} for period, change in report.recent]
-    return data | {"boot": list(map(boot, report.sets)), "savings": savings, "recent": recent}
-
-
-def history(growth: History) -> dict[str, Any]:
-    points = [
-        {"commit": point.commit.id, "date": point.commit.day.isoformat(), "bytes": point.size}
-        for point in growth.points
-    ]
-    return document(points=points, shallow=growth.shallow)
-
-
-def verify(comparisons: Sequence[Comparison]) -> dict[str, Any]:
-    return document(files=list(map(_comparison, comparisons)))
-
-
-def _comparison(each: Comparison) -> dict[str, object]:
-    return {
-        "path": each.path,
-        "bytes_before": each.size_before,
-        "bytes_after": each.size_after,
-        "lines_unloaded": each.unloaded,
-        "vanished": [fact._asdict() for fact in each.vanished],
-        "moved": [{**fact._asdict(), "to": home} for fact, home in each.moved.items()],
     }

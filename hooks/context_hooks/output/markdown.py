@@ -12,7 +12,7 @@ from context_hooks.base.sizes import format_change, format_size
 from context_hooks.base.text import clip, pluralize, printable
 from context_hooks.engine.compare import BootChange
 from context_hooks.engine.run import Result
-from context_hooks.output.change import measured
+from context_hooks.output.text import measured
 
 _MOST_FINDINGS = 25
 _MOST_SETS, _MOST_FILES = 4, 10

@@ -6,11 +6,10 @@ from context_hooks.agents import PROFILES
 from context_hooks.agents.boot_set import BootFile, BootSet
 from context_hooks.base.sizes import Gauge, format_change, format_size, format_tokens
 from context_hooks.base.text import clip, format_span, pluralize
-from context_hooks.output.change import changed_files
-from context_hooks.output.layout import bar, columns
-from context_hooks.output.text import headline, window_share
+from context_hooks.engine.report import Report
+from context_hooks.output.console import bar, columns
+from context_hooks.output.text import changed_files, headline, window_share
 from context_hooks.project.budgets import BootSetUsage
-from context_hooks.reports.report import Report
 
 _MOST_CUTS = 6
 _MOST_LISTED = 10

@@ -1,16 +1,25 @@
 """Measures boot sets, and the scenarios on top of them, against their budgets."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from context_hooks.agents.boot_set import BootFile, BootSet
 from context_hooks.base.sizes import Gauge, Size
-from context_hooks.base.text import split_lines, utf8_size, utf16_size
+from context_hooks.base.text import has_phrase, split_lines, utf8_size, utf16_size
+from context_hooks.markdown import inline
+from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
-from context_hooks.project.read_first import Order, orders
+from context_hooks.snapshot.paths import parent
 
 _BYTES_PER_TOKEN = 4  # Only for a file too large to read.
+
+
+class Order(NamedTuple):
+    path: str
+    line: int
+    target: str
 
 
 class ScenarioUsage(NamedTuple):
@@ -100,3 +109,55 @@ def largest(sets: Sequence[BootSetUsage]) -> BootSetUsage:
 def boot_set_usages(project: Project) -> list[BootSetUsage]:
     """Every boot set of the run, measured against its budgets."""
     return [measure_boot_set(project, boot) for boot in project.boot_sets]
+
+
+_NAME = r"(?<![\w./@~-])[\w./-]{1,200}\.md(?![A-Za-z])"
+_LONGEST_LINE = 600
+
+
+@cache
+def orders(project: Project, path: str, start: str) -> list[Order]:
+    """A line is one if it says to read, at the start, and with no condition.
+
+    Its lead-in or heading may say so.
+    """
+    document = parse(project.snapshot.text(path))
+    named = {
+        n: found
+        for n, line in enumerate(document.lines, 1)
+        if (found := list(_files(project, path, start, line)))
+    }
+    if not named or not _says(project, "start", document.text):
+        return []
+    found_orders: list[Order] = []
+    for number, targets in named.items():
+        line = document.prose[number - 1]
+        near = f"{line}\n{_lead_in(document.prose, number)}"
+        wider = f"{near}\n{document.section_at(number).title}"
+        if (
+            line
+            and _says(project, "read", wider)
+            and _says(project, "start", wider)
+            and not _says(project, "condition", wider)
+        ):
+            found_orders += (Order(path, number, target) for target in targets)
+    return found_orders
+
+
+def _files(project: Project, path: str, start: str, line: str) -> Iterator[str]:
+    snapshot = project.snapshot
+    for name in re.findall(_NAME, line[:_LONGEST_LINE]) if ".md" in line else ():
+        found = (snapshot.file(snapshot.names.join(folder, name)) for folder in (parent(path), start, ""))
+        yield from list(filter(None, found))[:1]
+
+
+def _lead_in(lines: list[str], number: int) -> str:
+    """The line that introduces the list in which a line stands."""
+    if not re.match(rf"\s*{inline.LIST_MARKER}", lines[number - 1]):
+        return ""
+    earlier = (line for line in reversed(lines[max(number - 40, 0) : number - 1]) if line.strip())
+    return next((line for line in earlier if not re.match(rf"\s|{inline.LIST_MARKER}", line)), "")
+
+
+def _says(project: Project, kind: str, text: str) -> bool:
+    return has_phrase(text, project.phrases["entries"][f"order_{kind}"])

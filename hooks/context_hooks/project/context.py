@@ -15,11 +15,10 @@ from context_hooks.base.text import split_lines
 from context_hooks.config import Config, FileDeclaration
 from context_hooks.config.files import config_source, read_config, read_tool_file
 from context_hooks.markdown import front_matter
-from context_hooks.project.boot_sets import INHERITED_FILES, custom_set, detect_boot_sets
-from context_hooks.project.selection import FileSelector
+from context_hooks.project.boot_sets import INHERITED_FILES, FileSelector, custom_set, detect_boot_sets
 from context_hooks.project.shell import Shell
 from context_hooks.snapshot import sources
-from context_hooks.snapshot.changes import Change, change
+from context_hooks.snapshot.sources import Change, change
 from context_hooks.snapshot.view import Snapshot
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from context_hooks.agents import PROFILES, claude_code
 from context_hooks.agents.boot_set import Cut
 from context_hooks.agents.claude_code import memory, syntax
-from context_hooks.agents.profile import Basis
+from context_hooks.agents.loader import Basis
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import Size
 from context_hooks.markdown.document import parse

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from context_hooks.base import inputs
 from context_hooks.base.errors import InputError
-from context_hooks.snapshot.blobs import BlobReader
-from context_hooks.snapshot.process import locate, output_of, start_git
+from context_hooks.snapshot.process import BlobReader, locate, output_of, start_git
 
 Entries = dict[str, str]
 """Paths with their "mode id"."""

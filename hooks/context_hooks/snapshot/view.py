@@ -15,7 +15,7 @@ from context_hooks.base import inputs
 from context_hooks.base.errors import MAX_FILE_BYTES
 from context_hooks.base.sizes import format_limit, format_size
 from context_hooks.base.text import Source, decode
-from context_hooks.snapshot import disk, globs, lookups
+from context_hooks.snapshot import disk, lookups, paths
 from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
 from context_hooks.snapshot.paths import MARKDOWN, PathResolver, child, down_to, is_outside, parent
@@ -220,11 +220,11 @@ class Snapshot:
         pattern = self.names.join(folder, pattern)
         if self.file(pattern):
             return [pattern]
-        if self.resolve(pattern) is not None or not globs.is_glob(pattern):
+        if self.resolve(pattern) is not None or not paths.is_glob(pattern):
             return self.walk(pattern, *MARKDOWN)
         ending = re.split(r"[*?\]}]", pattern)[-1].rpartition("/")[2]
-        found = self.walk(globs.fixed_folder(pattern), ending if ending.isascii() else "")
-        return list(filter(globs.matcher(pattern), found))
+        found = self.walk(paths.fixed_folder(pattern), ending if ending.isascii() else "")
+        return list(filter(paths.matcher(pattern), found))
 
     # Reading them
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from context_hooks.base.cache import Cache, digest
 from context_hooks.tokens import vocabulary
-from context_hooks.tokens.estimate import estimate
 from context_hooks.tokens.vocabulary import ENCODINGS
 
 if TYPE_CHECKING:
@@ -44,3 +43,56 @@ class TokenCounter:
             for start in range(0, len(piece or ""), step):
                 total += len(self._encoding.encode_ordinary(piece[start : start + step]))
         return total
+
+
+# Classes by the first byte of a character in UTF-8. All other ASCII is punctuation, ".".
+_FIRST_BYTES = {
+    "a": range(97, 123),
+    "A": range(65, 91),
+    "0": range(48, 58),
+    " ": b" \t",
+    "n": b"\r\n",
+    "e": range(0xC2, 0xCE),  # Accented Latin
+    "c": range(0xCE, 0xE0),  # Greek, Cyrillic, Hebrew, Arabic
+    "i": range(0xE0, 0xE2),  # Indic, Thai
+    "s": b"\xe2\xee\xef",  # Symbols, full-width forms
+    "k": b"\xe3",  # Kana, CJK punctuation
+    "h": range(0xE4, 0xEA),  # Han
+    "g": range(0xEA, 0xEE),  # Hangul
+    "m": range(0xF0, 0x100),  # Emoji
+}
+_CLASS_OF = {byte: ord(name) for name, members in _FIRST_BYTES.items() for byte in members}
+_CLASSES = bytes(_CLASS_OF.get(byte, ord(".")) for byte in range(256))
+_LATER_BYTES = bytes(range(0x80, 0xC0))
+
+# A non-negative least-squares fit of the relative error. docs/figures.md names the texts.
+_WEIGHTS = {
+    b"a": 0.14,
+    b" a": 0.39,
+    b".a": 0.81,
+    b"A": 0.33,
+    b" A": 0.34,
+    b".A": 1.46,
+    b"0": 0.87,
+    b" 0": 1.91,
+    b"0a": 0.77,
+    b".": 0.13,
+    b" .": 1.15,
+    b"n": 0.88,
+    b"n ": 1.31,
+    b"e": 0.81,
+    b"c": 0.31,
+    b"i": 0.41,
+    b"s": 0.46,
+    b"k": 0.69,
+    b"h": 0.85,
+    b"g": 0.76,
+    b"m": 1.53,
+}
+
+
+@lru_cache(maxsize=256)
+def estimate(text: str) -> int:
+    data = text.encode("utf-8", "replace").replace(b"\r\n", b"\n")
+    classes = data.translate(_CLASSES, _LATER_BYTES)
+    return round(sum(weight * classes.count(pattern) for pattern, weight in _WEIGHTS.items()))

@@ -1,6 +1,6 @@
 import pytest
 
-from context_hooks.snapshot.globs import matcher
+from context_hooks.snapshot.paths import matcher
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ from typing import Any
 
 from context_hooks.agents.claude_code import listing, memory
 from context_hooks.agents.claude_code.instructions import Instructions
-from context_hooks.agents.loader import AgentFileFinder, Loader, dig, strings
-from context_hooks.agents.profile import Basis, Profile
+from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, dig, strings
 from context_hooks.snapshot.paths import child, down_to
 
 CAPS = {

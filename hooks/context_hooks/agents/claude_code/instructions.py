@@ -13,7 +13,7 @@ from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import Source, clip, split_lines, utf8_size
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.markdown import front_matter
-from context_hooks.snapshot import globs
+from context_hooks.snapshot import paths
 from context_hooks.snapshot.paths import is_outside, is_within, parent
 
 _OTHER_TOOLS_KEYS = ("globs", "glob", "applyto", "paths", "path")
@@ -26,7 +26,7 @@ class Instructions:
         """With `is_home`, the repository is `~/.claude` itself."""
         self._is_home = is_home
         self._loader, self._snapshot = loader, loader.snapshot
-        self._excludes = list(map(globs.matcher, excludes))
+        self._excludes = list(map(paths.matcher, excludes))
 
     def load(self, path: str, via: str, trusted: bool = False) -> bool:
         """Loads a file with its imports, and says whether that added anything.

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from context_hooks.cli import editing, options
-from context_hooks.commands.mend import preview, sections
+from context_hooks.commands.mend import preview, selection
 from context_hooks.commands.mend.rewrite import draft
 from context_hooks.commands.mend.steps import Action, Step
 from context_hooks.markdown.document import parse
@@ -30,11 +30,13 @@ def command(file: str, heading: str, to: str, line: int | None, for_real: bool, 
     project, source = editing.open_file(editing.open_project(given, for_real), file)
     names, outline = project.snapshot.names, read_outline(project, source.after)
     destination = names.typed(to)
-    here = [section for section in sections.named(outline.document, heading) if line in (None, section.first)]
-    if not here and sections.named(parse(project.snapshot.text(destination)), heading):
+    here = [
+        section for section in selection.named(outline.document, heading) if line in (None, section.first)
+    ]
+    if not here and selection.named(parse(project.snapshot.text(destination)), heading):
         console.print_lines([f"{source.path}: nothing to move; {heading!r} is in {destination} already"])
         return
-    section = sections.pick(source.path, outline.document, heading, line)
+    section = selection.pick(source.path, outline.document, heading, line)
     path = names.absolute(destination) + ("/" if to.endswith("/") else "")
     step = Step(Action.MOVE, ((section.first, outline.end_of(section)),), to=path)
     preview.conclude(project, outline, draft(project, source, outline, [step]), for_real)

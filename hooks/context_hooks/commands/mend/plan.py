@@ -1,22 +1,24 @@
 """`context-hooks plan`: prints a plan for the committer to fill in, with all else as YAML comments."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import click
 
 from context_hooks.base.sizes import Size, format_size
-from context_hooks.base.text import join_truncated, pluralize, printable, utf8_size
+from context_hooks.base.text import Span, clip, join_truncated, line_numbers, pluralize, printable, utf8_size
 from context_hooks.clauses.entries import Entry, Outline
 from context_hooks.clauses.hints import Hint
 from context_hooks.cli import editing, options
-from context_hooks.commands.mend import sections, steps
-from context_hooks.commands.mend.listing import Listing, listings, opening_words
+from context_hooks.commands.mend import selection, steps
 from context_hooks.commands.mend.preview import goal_table
 from context_hooks.edits.write import Edit
+from context_hooks.markdown import inline
 from context_hooks.markdown.document import Section
 from context_hooks.output import console, json_format
+from context_hooks.output.console import columns
 from context_hooks.project.budgets import gauge
 from context_hooks.project.context import Project
 from context_hooks.project.entries import entry_hints, read_outline
@@ -37,6 +39,20 @@ Nothing is deleted: text goes word for word, under its headings, to another file
   - {move: [[70, 95], [120, 121]], to: FOLDERtopic.md, summary: "What it holds, and when to read it"}
       Facts go to a topic file that loads on demand. One line stays: the summary and a link.
 A range is [first line, last line], of whole entries or whole sections. An emptied heading goes too."""
+
+
+class Row(NamedTuple):
+    span: Span
+    note: str
+    text: str
+
+
+class Listing(NamedTuple):
+    """One way to show a file, or some sections of it."""
+
+    lines: list[str]
+    is_whole: bool
+    """Whether every entry has a row of its own."""
 
 
 class Target(NamedTuple):
@@ -61,7 +77,7 @@ def command(
     """List a file's entries as a plan to fill in. Changes nothing."""
     project, source = editing.open_file(editing.open_project(given), file)
     outline = read_outline(project, source.after)
-    named = [sections.pick(source.path, outline.document, heading, line) for heading in headings]
+    named = [selection.pick(source.path, outline.document, heading, line) for heading in headings]
     hints = {
         entry.span: hint
         for entry, hint in zip(outline.entries, entry_hints(project, source.path, outline), strict=True)
@@ -170,3 +186,64 @@ def _legend(project: Project, path: str, listing: Listing, shown: Sequence[Secti
     yield "Each row is a range that a step can take. --all lists every entry, at greater length."
     if len(shown) > 1:
         yield f"To open a section: {shell.command('plan', shell.path(path), '--section', 'HEADING')}"
+
+
+_QUOTED_CHARS = 60
+
+
+def opening_words(outline: Outline, entry: Entry, most: int) -> str:
+    return clip(inline.plain(outline.document.source(entry.span)[:600]), most)
+
+
+def listings(
+    outline: Outline, entries: Sequence[Entry], sections: Sequence[Section], hints: Mapping[Span, str]
+) -> Iterator[Listing]:
+    """The ways to show some entries and the sections that hold them, from the fullest to the shortest."""
+    entry_rows = [
+        Row(entry.span, hints.get(entry.span, ""), opening_words(outline, entry, _QUOTED_CHARS))
+        for entry in entries
+    ]
+    in_entries = line_numbers(entry.span for entry in entries)
+    headings = [_section_row(outline, section) for section in sections if section.first not in in_entries]
+    yield Listing(_table(outline, sorted([*headings, *entry_rows])), is_whole=True)
+    rows = entry_rows
+    for depth in sorted({len(section.above) for section in sections}, reverse=True):
+        shown = [section for section in sections if len(section.above) <= depth]
+        if len(shown) > 1:
+            yield Listing(_table(outline, _section_rows(outline, entries, shown)), is_whole=False)
+            rows = _section_rows(outline, entries, [each for each in shown if len(each.above) == depth])
+    for size in range(2, len(rows) + 1):
+        yield Listing(_table(outline, _joined(rows, size)), is_whole=False)
+
+
+def _section_row(outline: Outline, section: Section) -> Row:
+    title = f"{'#' * section.level} {clip(section.title, _QUOTED_CHARS)}"
+    return Row((section.first, outline.end_of(section)), "", title)
+
+
+def _section_rows(outline: Outline, entries: Sequence[Entry], sections: Sequence[Section]) -> list[Row]:
+    """A row for each section with its number of entries, after one for the entries before the first."""
+    rows = [_section_row(outline, section) for section in sections]
+    if before := [entry for entry in entries if entry.span[1] < sections[0].first]:
+        span = before[0].span[0], before[-1].span[1]
+        rows.insert(0, Row(span, "", opening_words(outline, before[0], _QUOTED_CHARS)))
+    starts = [entry.span[0] for entry in entries]
+    counts = (bisect_right(starts, last) - bisect_left(starts, first) for (first, last), _, _ in rows)
+    return [
+        row._replace(note=pluralize(count, "entry", "entries"))
+        for row, count in zip(rows, counts, strict=True)
+    ]
+
+
+def _joined(rows: Sequence[Row], size: int) -> list[Row]:
+    """One row for each run of `size` rows, which quotes the first of them."""
+    runs = (rows[start : start + size] for start in range(0, len(rows), size))
+    return [Row((run[0].span[0], run[-1].span[1]), f"first of {len(run)}", run[0].text) for run in runs]
+
+
+def _table(outline: Outline, rows: Sequence[Row]) -> list[str]:
+    cells = [
+        [f"[{span[0]}, {span[1]}]", format_size(outline.document.size(span)), note, text]
+        for span, note, text in rows
+    ]
+    return [f"#{line[1:]}" for line in columns(cells, "<><<")]

@@ -12,7 +12,7 @@ from context_hooks.edits.proof import comparable
 from context_hooks.edits.write import Edit
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import ENTRY_SEPARATOR, parse
-from context_hooks.output.layout import columns
+from context_hooks.output.console import columns
 from context_hooks.project.context import Project
 from context_hooks.project.goals import Goal, goals_of
 from context_hooks.project.guarded_files import is_archive

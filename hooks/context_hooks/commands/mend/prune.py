@@ -11,7 +11,7 @@ from context_hooks.base.sizes import Size, parse_size
 from context_hooks.base.text import pluralize
 from context_hooks.clauses.entries import Entry, Outline
 from context_hooks.cli import editing, options
-from context_hooks.commands.mend import preview, sections
+from context_hooks.commands.mend import preview, selection
 from context_hooks.commands.mend.rewrite import Rewrite, draft
 from context_hooks.commands.mend.steps import Action, Step
 from context_hooks.edits.write import Edit
@@ -55,7 +55,7 @@ def command(
     outline = read_outline(project, source.after)
     size = parse_size(target) if target else None
     if headings:
-        named = [sections.pick(source.path, outline.document, heading, line) for heading in headings]
+        named = [selection.pick(source.path, outline.document, heading, line) for heading in headings]
         candidates = _entries_under(outline, named)
     else:
         candidates = finished_entries(project, outline)

@@ -1,19 +1,22 @@
 """What a plan leaves in a file: every line that no step takes, and the line that each step leaves."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from context_hooks.base.text import bom_of, clip, line_numbers
 from context_hooks.clauses.entries import Outline
-from context_hooks.commands.mend import lineage, references
+from context_hooks.clauses.evidence import readable
+from context_hooks.commands.mend import references
 from context_hooks.commands.mend.steps import Action, Step
+from context_hooks.dates.days import days_in
 from context_hooks.edits import lines
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import ENTRY_SEPARATOR
 from context_hooks.project.context import Project
 from context_hooks.project.links import anchor_of, anchors_in, linked_anchors
+from context_hooks.project.rule_files import rule_reader
 from context_hooks.snapshot.paths import parent
 
 
@@ -101,10 +104,10 @@ class _Remainder:
                 else ""
             )
         if step.action == Action.FOLD:
-            days = lineage.dates_of(self._project, self._path, self._outline, transfer.lines)
+            days = dates_of(self._project, self._path, self._outline, transfer.lines)
             if not step.into:
                 principle = re.sub(rf"^{inline.LIST_MARKER}", "", step.text)
-                return tags + lineage.with_dates(self._project, [principle], days)[0]
+                return tags + with_dates(self._project, [principle], days)[0]
             self._add_dates(step.into, days)
         if not step.leaves_line and not tags:
             return ""
@@ -121,7 +124,7 @@ class _Remainder:
         )
         numbers = [n for n in range(first, last + 1) if document.prose[n - 1].strip()] or [line]
         texts = [self._changed.get(n, document.lines[n - 1]) for n in numbers]
-        self._changed.update(zip(numbers, lineage.with_dates(self._project, texts, days), strict=True))
+        self._changed.update(zip(numbers, with_dates(self._project, texts, days), strict=True))
 
     def _place(self, transfer: Transfer) -> tuple[int, str]:
         """The line before which a step's own line goes, and its list marker.
@@ -151,3 +154,42 @@ class _Remainder:
             left.insert(0, "")
         if after.strip() and not re.match(rf"\s*(?:{inline.LIST_MARKER}|<!--)", after):
             left.append("")
+
+
+def dates_of(project: Project, path: str, outline: Outline, lines: Collection[int]) -> list[str]:
+    """The days of the entries in some lines: a case's own day, and otherwise all that the entry or its
+    heading names.
+    """
+    document = outline.document
+    cases = rule_reader(project).cases(path, document.text)
+    days = []
+    for (first, last), section, _ in (entry for entry in outline.entries if entry.span[0] in lines):
+        of_cases = [case.day for case in cases if case.span[0] <= last and first <= case.span[1]]
+        days += (
+            of_cases
+            or _days(project, "\n".join(document.prose[first - 1 : last]))
+            or _days(project, section.title)
+        )
+    return sorted(set(days))
+
+
+def _days(project: Project, text: str) -> list[str]:
+    return [day.text for day in days_in(project.grammar, readable(text)) if not day.loose]
+
+
+def with_dates(project: Project, lines: Sequence[str], days: Sequence[str]) -> list[str]:
+    """The lines of a clause, with these days added to the lineage that it has, or in a new one at its end."""
+    words = "|".join(re.escape(word.rstrip(":")) for word in project.phrases["rules"]["lineage"])
+    result = list(lines)
+    for index, line in enumerate(lines):
+        if found := re.search(
+            rf"(?i)(?<!\w)(?:{words})\**\s*[:：]\**\s*\d[^()（）|<]*?(?=\.?\s*(?:[)）|<]|$))", line
+        ):
+            known = _days(project, found[0])
+            added = "".join(f", {day}" for day in days if day not in known)
+            result[index] = line[: found.end()] + added + line[found.end() :]
+            return result
+    if days:
+        text, ending = re.split(r"(?=(?:\s*<!--.*-->)?[\s|]*$)", result[-1], maxsplit=1)
+        result[-1] = f"{text} (lineage: {', '.join(days)}){ending}"
+    return result

@@ -13,7 +13,7 @@ from context_hooks.commands.track.mentions import Mention, MentionFinder
 from context_hooks.edits import write
 from context_hooks.markdown.document import Document
 from context_hooks.output import console
-from context_hooks.output.layout import columns
+from context_hooks.output.console import columns
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import scan_trackers

@@ -9,13 +9,14 @@ from context_hooks import config
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
-from context_hooks.edits import agent_settings, init, install_source, runner_config, write
+from context_hooks.commands.init import agent_settings, own_config, runner_config
+from context_hooks.edits import write
 from context_hooks.edits.write import Edit
+from context_hooks.engine.report import build_report
 from context_hooks.output import console, report
 from context_hooks.project import shell
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import scan_trackers
-from context_hooks.reports.report import build_report
 from context_hooks.snapshot.paths import is_outside
 
 _BARE = "context-hooks"
@@ -61,12 +62,12 @@ def command(
             if boot.changed_caps and all(boot.changed_caps.values())
         }
         own = own._replace(
-            after=init.config(
+            after=own_config.config(
                 agents, scan_trackers(project).tracker_files, local_too, bool(auto_memory), caps
             )
         )
     elif local_too:
-        own = init.with_local(own)
+        own = own_config.with_local(own)
     runner, settings = ("prek", _PREK) if project.snapshot.kind(_PREK) else ("pre-commit", _PRE_COMMIT)
     edits = [own, _with_hooks(write.begin(project.snapshot, settings), repo, pin)]
     agents = [boot.agent for boot in project.boot_sets if agent_hooks] + ["claude-code"] * claude_hooks
@@ -119,7 +120,7 @@ def _agent_hooks(project: Project, agents: list[str]) -> tuple[list[Edit], list[
 def _with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:
     if not (hooks := runner_config.missing_hooks(edit)):
         return edit
-    if pinned := install_source.pinned(repo, rev):
+    if pinned := runner_config.pinned(repo, rev):
         return runner_config.with_entry(edit, runner_config.entry(*pinned, hooks))
     console.print_error(
         "init: not installed from git, so the hooks name this machine's copy; --repo makes them portable"

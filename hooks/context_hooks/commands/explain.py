@@ -1,17 +1,48 @@
-"""Works out what `explain` says of a file or of a line. It reads the text anew, and never the cache."""
+"""`context-hooks explain`: says what a rule is for, who loads a file, or why a line was judged as it was."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import click
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.reasons import Decision
-from context_hooks.base.text import Span
+from context_hooks.base.rules import RULES, UNWAIVABLE
+from context_hooks.base.text import Span, clip, format_span, nearest
+from context_hooks.cli import editing, options
+from context_hooks.output import console
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
 from context_hooks.project.rule_files import rule_reader
 from context_hooks.project.tracker_scan import configured_trackers, scan_trackers, tracker_words
+from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.trackers.classify import Outcome
 from context_hooks.trackers.reader import FileReader
+
+
+@click.command("explain", params=options.shared())
+@click.argument("subject")
+def command(subject: str, **given: Any) -> None:
+    """Explain a rule id, a FILE or a FILE:LINE."""
+    if subject in RULES:
+        console.print_lines(rule_text(subject))
+        return
+    project = editing.open_project(given)
+    place = re.fullmatch(r"(.+):([1-9]\d{0,8}):?", subject)
+    file = place[1] if place else subject
+    try:
+        path = guarded_files.locate(project, file)
+    except InputError:
+        known = project.snapshot.ending(*MARKDOWN) if re.search("[./]", file) else []
+        hint = nearest(file, known or RULES, cutoff=0)
+        raise InputError(f"{file}: is neither a rule nor a file; {hint}") from None
+    if place:
+        console.print_lines(line_text(f"{path}:{place[2]}", explain_line(project, path, int(place[2]))))
+    else:
+        console.print_lines(file_text(path, explain_file(project, path)))
 
 
 class Route(NamedTuple):
@@ -104,3 +135,43 @@ def _as_item(project: Project, path: str, line: int) -> Answer:
     return Answer(
         "announcement-date-monitor", span, decision, next((f"today it is {each}" for each in verdicts), "")
     )
+
+
+def rule_parts(name: str) -> dict[str, str]:
+    """What there is to say of a rule, by heading."""
+    rule = RULES[name]
+    place = "Anywhere in the file" if rule.whole_file else "On the line, or alone above it"
+    waiver = (
+        "It cannot be waived."
+        if name in UNWAIVABLE
+        else f"{place}: `<!-- context-hooks: allow {name}: the reason -->`"
+    )
+    return {"Catches": rule.summary, "Why": rule.why, "Fix": rule.fix, "Waiver": waiver}
+
+
+def rule_text(name: str) -> Iterator[str]:
+    yield f"{name} ({RULES[name].hook}, {RULES[name].severity} by default)"
+    yield from (f"  {heading}: {text}" for heading, text in rule_parts(name).items())
+
+
+def rules_page() -> str:
+    lines = ["# Rules", "", "`context-hooks explain RULE` prints the same. `make docs` writes this page."]
+    for name, rule in RULES.items():
+        lines += ["", f"## {name}", "", f"[{rule.hook}]({rule.hook}.md), {rule.severity} by default.", ""]
+        lines += [f"- **{heading}:** {text}" for heading, text in rule_parts(name).items()]
+    return "\n".join(lines)
+
+
+def file_text(path: str, routes: Sequence[Route]) -> Iterator[str]:
+    yield path if routes else f"{path}: no agent was detected, so none loads it; --agent NAME tries one"
+    for agent, loads, how in routes:
+        yield f"  {agent}: {'loads at start' if loads else 'not loaded'}: {how}"
+
+
+def line_text(place: str, answers: Sequence[Answer]) -> Iterator[str]:
+    yield place
+    for hook, span, decision, remark in answers:
+        yield f"  {hook}, {format_span(span)}: {decision.outcome}" + (f"; {remark}" if remark else "")
+        yield f"    reason: {decision.reason}: {decision.meaning}"
+        if decision.words:
+            yield "    words: " + ", ".join(f'"{clip(each, 40)}"' for each in decision.words)

@@ -1,21 +1,110 @@
-"""What an agent is to hear during its session: at the start, and once a guarded file has changed."""
+"""`context-hooks agent-hook`: an agent's client sends an event as JSON, and reads JSON back."""
 
-from collections.abc import Collection, Sequence
+import os
+import sys
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import click
 
 from context_hooks.base import inputs
 from context_hooks.base.errors import InputError, describe
 from context_hooks.base.findings import Finding
+from context_hooks.base.text import clip, printable
 from context_hooks.checks import announcement_date_monitor, boot_budget, memory_size, rule_list_detector
 from context_hooks.checks.read_only import violations
+from context_hooks.cli import options, runner
 from context_hooks.engine.compare import identified
 from context_hooks.engine.run import Result, apply_waivers, run_checks
+from context_hooks.in_agent import events
+from context_hooks.in_agent.events import Event, Reply, State
+from context_hooks.output import console, text
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.sessions.state import State
-from context_hooks.snapshot.changes import Change
 from context_hooks.snapshot.paths import is_outside, is_within, parent
+from context_hooks.snapshot.sources import Change
+
+_MOST_AT_START = 8
+_MOST_CHARACTERS = 4000  # Claude Code passes on about 10,000 UTF-16 units whole.
+
+
+class News(NamedTuple):
+    results: Sequence[Result]
+    """With only the findings to tell, the gravest first."""
+    problems: Sequence[str]
+    state: State
+
+
+class _NeverBlocks(click.Command):
+    """To a client, status 2 means "stop". Not even a mistyped flag may say that."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            runner.report_error("agent-hook", error)
+            ctx.exit(runner.Exit.PASSED)
+
+
+@click.command("agent-hook", cls=_NeverBlocks, params=options.shared())
+def command(**given: Any) -> None:
+    """Guard the files while Claude Code, Codex, Gemini CLI or Copilot CLI works."""
+    try:
+        event = _event()
+        if event.moment:
+            os.chdir(events.project_folder(event))
+            if reply := _reply(event, Project.open(options.request(given, worktree=True, local=True))):
+                console.print_json(reply)
+    except Exception as error:
+        runner.report_error("agent-hook", error)
+
+
+def _event() -> Event:
+    try:
+        return events.read_event(sys.stdin.buffer.read())
+    except ValueError:
+        raise InputError("standard input is not a hook event in JSON") from None
+
+
+def _reply(event: Event, project: Project) -> Reply | None:
+    earlier = events.load(event) if event.session else None
+    if event.moment == events.BEFORE:
+        now = remembered(project)
+        if event.session and not earlier:
+            events.save(event, now)
+        locked = [
+            project.snapshot.names.name(path)
+            for path in map(os.path.realpath, event.edited)
+            if path in now.read_only
+        ]
+        return (
+            event.deny(printable(f"context-hooks: {locked[0]} was not changed: {ASK_THE_USER}"))
+            if locked
+            else None
+        )
+    if event.moment == events.START:
+        news = at_start(project)
+        lines = list(_headlines(project, news))
+    else:
+        news = after_a_tool(project, earlier, event.edited)
+        lines = [line for result in news.results for line in text.findings(result, cut_errors=True)]
+    if event.session:
+        events.save(event, news.state)
+    if lines := [*lines, *news.problems]:
+        return event.tell("\n".join(map(printable, ["context-hooks:", *lines]))[:_MOST_CHARACTERS])
+    return None
+
+
+def _headlines(project: Project, news: News) -> Iterator[str]:
+    findings = [finding for result in news.results for finding in result.findings]
+    yield from (clip(text.headline(finding), 200) for finding in findings[:_MOST_AT_START])
+    if findings[_MOST_AT_START:]:
+        yield (
+            f"and {len(findings) - _MOST_AT_START} more:"
+            f" {project.shell.command('check', '--worktree', '--local')}"
+        )
+
 
 ASK_THE_USER = "its owner keeps it read-only, so ask your user, and do not change it any other way"
 
@@ -31,13 +120,6 @@ _AFTER_AN_EDIT = (
     "near-limit",
     "file-soft-cap",
 )
-
-
-class News(NamedTuple):
-    results: Sequence[Result]
-    """With only the findings to tell, the gravest first."""
-    problems: Sequence[str]
-    state: State
 
 
 def at_start(project: Project) -> News:

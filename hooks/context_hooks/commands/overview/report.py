@@ -8,9 +8,9 @@ import click
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
 from context_hooks.edits import write
+from context_hooks.engine.report import Report, build_report
 from context_hooks.output import console, json_format, report
 from context_hooks.project.context import Project
-from context_hooks.reports.report import build_report
 from context_hooks.snapshot.view import Snapshot
 
 
@@ -25,13 +25,13 @@ def command(staged: bool, on_disk: bool, page_path: str | None, style: str, **gi
     project = Project.open(options.request(given, worktree=live, local=live or given["local"]))
     seen = build_report(project)
     if page_path:
-        from context_hooks.output import html
-        from context_hooks.reports.page import build_page
+        from context_hooks.commands.overview import page
+        from context_hooks.commands.overview.page import build_page
 
-        path = _write_page(project.snapshot, page_path, html.render(build_page(project, seen)))
+        path = _write_page(project.snapshot, page_path, page.render(build_page(project, seen)))
         console.print_lines([f"report: wrote {path}"])
     elif style == "json":
-        console.print_json(json_format.overview(seen))
+        console.print_json(_as_json(seen))
     else:
         console.print_lines(report.overview(seen))
 
@@ -42,3 +42,21 @@ def _write_page(snapshot: Snapshot, path: str, html: str) -> str:
         raise InputError(f"{path}: exists and is no .html file, so it was left alone")
     write.apply(snapshot.names, [edit._replace(after=html)])
     return os.path.normpath(path)
+
+
+def _as_json(report: Report) -> dict[str, Any]:
+    data = json_format.results(report.results)
+    data["notes"] += report.problems
+    savings = [
+        {
+            "kind": each.kind,
+            "path": each.path,
+            "lines": each.spans,
+            "bytes": each.size,
+            "evidence": each.evidence,
+            "help": each.command,
+        }
+        for each in report.savings
+    ]
+    recent = [{"period": period, **json_format.boot_change(change)} for period, change in report.recent]
+    return data | {"boot": list(map(json_format.boot, report.sets)), "savings": savings, "recent": recent}

@@ -1,4 +1,4 @@
-"""Results as a SARIF 2.1.0 log."""
+"""Results for a CI system: as GitHub Actions annotations, and as a SARIF 2.1.0 log."""
 
 import os
 from collections import Counter
@@ -9,10 +9,40 @@ from urllib.parse import quote
 from context_hooks import __version__
 from context_hooks.base.cache import digest
 from context_hooks.base.findings import Finding
-from context_hooks.base.rules import RULES
+from context_hooks.base.rules import RULES, Severity
 from context_hooks.base.text import printable
 from context_hooks.engine.run import Result
+from context_hooks.output import console
 from context_hooks.output.json_format import full_message
+
+
+def annotate(results: Sequence[Result], strict: bool) -> None:
+    for result in results:
+        console.print_commands(_annotation(result.hook, finding, strict) for finding in result.findings)
+        console.print_lines(
+            [*(f"note: {note}" for note in result.summary.notes), f"{result.hook}: {result.summary.line}"]
+        )
+
+
+def _escaped(text: str) -> str:
+    return printable(text).replace("%", "%25")
+
+
+def _property(text: str) -> str:
+    return _escaped(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def _annotation(hook: str, finding: Finding, strict: bool) -> str:
+    place = f"file={_property(finding.path)},line={finding.line},title={_property(f'{hook}: {finding.rule}')}"
+    # A step shows only ten errors as annotations, and the log shows only the message.
+    lines = [
+        f"{finding.path}:{finding.line}: {finding.message}",
+        *finding.details,
+        *([f"help: {finding.help}"] if finding.help else []),
+    ]
+    level = "notice" if finding.severity == Severity.NOTE else finding.level_with(strict)
+    return f"::{level} {place}::{'%0A'.join(map(_escaped, lines))}"
+
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 

@@ -1,5 +1,6 @@
 """Adds our hooks to the config of pre-commit or prek, and proves that nothing else in it changed."""
 
+import contextlib
 import json
 import os
 import re
@@ -7,7 +8,10 @@ import shlex
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import metadata
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from context_hooks.agents.loader import dig
 from context_hooks.base import yaml_nodes
@@ -17,6 +21,7 @@ from context_hooks.base.text import BOM, bom_of, split_lines
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.edits.lines import newline
 from context_hooks.edits.write import Edit
+from context_hooks.snapshot.git import Git, remote_head
 
 HOOK_IDS = list(dict.fromkeys(rule.hook for rule in RULES.values()))
 _STAGES = ("pre-commit", "pre-merge-commit", "manual")
@@ -129,3 +134,30 @@ def _inserted(edit: Edit, added: Sequence[str]) -> Edit:
 
 def _first_item(lines: Sequence[str], after: int) -> int:
     return next((n for n in range(after + 1, len(lines)) if lines[n].lstrip().startswith("-")), after)
+
+
+def pinned(repo: str | None, rev: str | None) -> tuple[str, str] | None:
+    """The repository and commit for pre-commit to fetch, or None after an install from a wheel."""
+    if repo is None:
+        repo, installed_rev = _installed_from()
+        rev = rev or installed_rev
+    if repo is None:
+        return None
+    repo = os.path.abspath(repo) if os.path.isdir(repo) else repo
+    if not (rev := rev or remote_head(repo)):
+        raise InputError(f"{repo}: has no commit to pin")
+    return repo, rev
+
+
+def _installed_from() -> tuple[str | None, str | None]:
+    with contextlib.suppress(metadata.PackageNotFoundError, ValueError, KeyError, InputError):
+        record = json.loads(metadata.distribution("context-hooks").read_text("direct_url.json") or "{}")
+        if "vcs_info" in record:
+            return record["url"], record["vcs_info"]["commit_id"]
+        folder = url2pathname(urlsplit(record["url"]).path)
+        git = Git.find(folder) if os.path.exists(f"{folder}/.git") else None
+        if git and (head := git.commit("HEAD")):
+            # pre-commit installs from a shallow clone in its cache, which may be cleaned away.
+            is_cache = os.path.exists(f"{os.path.dirname(folder)}/db.db") or git.shallow
+            return (git.setting("remote.origin.url") if is_cache else "") or folder, head.id
+    return None, None

@@ -1,1 +1,0 @@
-"""The subcommands of `context-hooks`, one module each."""

@@ -1,0 +1,1 @@
+"""The commands that show what loads, and how it grew: `report` and `history`."""

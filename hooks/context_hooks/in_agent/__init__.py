@@ -1,0 +1,1 @@
+"""The guard inside an agent's client. `events` is light enough to load after every tool call."""

@@ -1,1 +1,0 @@
-"""Works out what `report`, `history`, `fold` and `verify` format_size, as plain values."""
