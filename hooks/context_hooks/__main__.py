@@ -13,10 +13,10 @@ def main() -> None:
         _run()
 
 
-def _run() -> None:
+def _run(recorder: object = None) -> None:
     from context_hooks.commands import main as command
 
-    command(prog_name="context-hooks")
+    command(prog_name="context-hooks", obj=recorder)
 
 
 def _is_quiet_event() -> bool:

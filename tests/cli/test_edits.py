@@ -8,7 +8,8 @@ import pytest
 
 from context_hooks.base.errors import InputError
 from context_hooks.edits import write
-from context_hooks.snapshot.paths import PathResolver
+from context_hooks.snapshot.names import PathResolver
+from context_hooks.snapshot.recorder import Recorder
 from context_hooks.snapshot.view import Mode, Snapshot
 from support.scratch import bulk
 
@@ -238,7 +239,7 @@ def test_move_refuses_and_changes_nothing(repo, arguments, message):
 
 
 def test_a_file_that_changed_meanwhile_is_refused(folder):
-    snapshot = Snapshot(PathResolver(str(folder.root)), None, {}, Mode.WORKTREE)
+    snapshot = Snapshot(PathResolver(str(folder.root), Recorder()), None, {}, Mode.WORKTREE)
     folder.write({"a.md": "planned on this"})
     edits = [write.begin(snapshot, name)._replace(after="new") for name in ("b.md", "a.md")]
     folder.write({"a.md": "typed meanwhile"})

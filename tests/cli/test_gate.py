@@ -202,7 +202,7 @@ def test_a_full_disk_is_status_2(repo):
 def test_a_folder_named_tilde_stays_a_folder(repo, cwd):
     repo.stage({f"{cwd}/~/memory/MEMORY.md": entries(300)})
     (finding,) = repo.findings("memory-size", cwd=cwd)
-    assert "note 300" in repo.run("sh", "-c", finding["help"], cwd=cwd).stdout
+    assert "note 300" in repo.run("sh", "-c", finding["help"] + " --all", cwd=cwd).stdout
 
 
 def test_the_files_of_format_1_open_whole(repo):

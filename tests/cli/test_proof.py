@@ -4,6 +4,7 @@ import pytest
 
 from context_hooks.edits import proof, write
 from context_hooks.project.context import Project, Request
+from context_hooks.snapshot.recorder import Recorder
 from support.scratch import plan_for
 
 TRACKER = "<!-- context-hooks: tracker name=Permit date=Expected -->\n| Permit | Expected |\n|---|---|\n"
@@ -46,7 +47,7 @@ def test_the_proof_refuses_a_broken_edit(repo, monkeypatch, source, stays, added
     held = "- paid\n\n"
     repo.write({"CLAUDE.md": source, "docs/b.md": held, "README.md": "[x](CLAUDE.md#linked)"})
     monkeypatch.chdir(repo.root)
-    project = Project.open(Request(worktree=True))
+    project = Project.open(Request(Recorder(), worktree=True))
     edit = write.begin(project.snapshot, "CLAUDE.md")._replace(after=stays)
     destination = write.begin(project.snapshot, "docs/b.md")._replace(after=held + added)
     (loss,) = proof.losses(project, edit, [destination])

@@ -1,6 +1,5 @@
 """What a profile states about an agent, and the tools with which it builds that agent's boot set."""
 
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -66,7 +65,7 @@ class Loader:
 
     def home(self, folder: str, variable: str = "") -> str:
         """The agent's folder for this user. It is out of sight unless the snapshot is local."""
-        moved = os.environ.get(variable) if self.snapshot.local else None
+        moved = self.snapshot.recorder.variable(variable) if variable and self.snapshot.local else None
         return self.snapshot.names.join("", moved or f"~/{folder}")
 
     def cap(self, name: str, *settings: object) -> int:

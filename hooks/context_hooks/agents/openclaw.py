@@ -4,8 +4,8 @@ from context_hooks.agents.boot_set import Cut, SharedCap, lost_between
 from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills, dig
 from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
-from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.paths import child, down_to
+from context_hooks.snapshot.recorder import FileKind
 
 CAPS = {"file_chars": 20_000, "user_chars": 4_000, "total_chars": 60_000, "file_bytes": 2 * 1024 * 1024}
 

@@ -1,6 +1,6 @@
 """Plain text: how it is decoded, split, counted and made safe to show."""
 
-import json
+import codecs
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -17,6 +17,10 @@ JS_SPACE = " \t\n\v\f\r\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join
 )
 """What JavaScript's trim() removes. Most agents are written in it, and Python's strip() differs."""
 
+_BOMS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -38,8 +42,8 @@ class Source(NamedTuple):
 
 
 def decode(path: str, data: bytes) -> Source:
-    """A file's bytes as text. A UTF-8 BOM stays in the text, since agents count it."""
-    encoding = json.detect_encoding(data).removesuffix("-sig")
+    """A file's text, as UTF-8 unless a BOM says otherwise. A UTF-8 BOM stays, since agents count it."""
+    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

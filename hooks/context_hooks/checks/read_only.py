@@ -8,8 +8,8 @@ from context_hooks.config.files import read_config
 from context_hooks.project import guarded_files
 from context_hooks.project.context import UNLOCK_VARIABLE, Project
 from context_hooks.project.shell import quote
-from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.paths import MARKDOWN
+from context_hooks.snapshot.recorder import FileKind
 
 
 def violations(project: Project) -> Iterator[Finding]:
@@ -24,7 +24,7 @@ def violations(project: Project) -> Iterator[Finding]:
         )
     except InputError:
         settings = project.config  # The commit that mends a broken config must be able to pass.
-    head = project.with_snapshot(before, settings)
+    head = project.at(before, config=settings)
     changed = sorted(
         path for path in change.paths if path.endswith(MARKDOWN) and before.kind(path) == FileKind.FILE
     )

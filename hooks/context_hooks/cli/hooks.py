@@ -13,12 +13,13 @@ from context_hooks.engine import baseline
 from context_hooks.engine.run import Result, run_checks
 from context_hooks.output import console, text
 from context_hooks.project.context import Project
-from context_hooks.snapshot.sources import committing, unstaged_files_read
+from context_hooks.snapshot.recorder import Recorder
+from context_hooks.snapshot.sources import unstaged_files_read
 
 
-def run_hook(check: Check, limits: Collection[str]) -> None:
+def run_hook(check: Check, recorder: Recorder, limits: Collection[str]) -> None:
     """Runs one check as its own command, with the limit flags that it takes."""
-    check_command(check.name, [check], check.purpose, limits).main()
+    check_command(check.name, [check], check.purpose, limits).main(obj=recorder)
 
 
 def check_command(name: str, checks: Sequence[Check], purpose: str, limits: Collection[str]) -> Command:
@@ -31,7 +32,7 @@ def check_command(name: str, checks: Sequence[Check], purpose: str, limits: Coll
 def _run(
     name: str, checks: Sequence[Check], project: Project, style: str, strict: bool, everything: bool
 ) -> Exit:
-    compare = project.request.base is not None or committing()
+    compare = project.request.base is not None or project.snapshot.recorder.is_committing
     with unstaged_files_read(project.snapshot) as unseen:
         results, errors = run_checks(checks, project, compare)
         if compare and style == "json" and project.change and project.snapshot.git:
@@ -59,7 +60,7 @@ def _run(
 def _uncommitted_settings(project: Project) -> list[str]:
     """Our own files that a commit was judged by and lacks. One that git ignores is meant to be personal."""
     snapshot, git = project.snapshot, project.snapshot.git
-    if not git or not committing() or project.request.config:
+    if not git or not snapshot.recorder.is_committing or project.request.config:
         return []
     untracked = (path for path in (project.config.path, baseline.FILE_NAME) if path not in git.index)
     return [path for path in untracked if read_tool_file(snapshot, path) and not git.ignores(path)]

@@ -14,6 +14,7 @@ from context_hooks.base.sizes import Size, parse_size
 from context_hooks.base.text import nearest
 from context_hooks.project.context import UNLOCK_VARIABLE, Request
 from context_hooks.project.shell import from_here
+from context_hooks.snapshot.recorder import Recorder
 
 FORMATS = ("text", "json", "github", "sarif", "markdown")
 
@@ -116,4 +117,5 @@ def request(given: Mapping[str, Any], **fixed: Any) -> Request:
     fields = {field: given[field] for field in Request._fields if field in given}
     unlock = os.environ.get(UNLOCK_VARIABLE, "")
     unlocked = [name.strip() for name in [unlock, *re.split(f"[,{os.pathsep}]", unlock)]]
-    return Request(**fields | fixed, unlocked=unlocked, overrides=overrides, flags=flags)
+    recorder = click.get_current_context().ensure_object(Recorder)
+    return Request(recorder, **fields | fixed, unlocked=unlocked, overrides=overrides, flags=flags)

@@ -9,71 +9,90 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from datetime import date
-from typing import Any, NamedTuple, NoReturn
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from typing import Any, NamedTuple, NoReturn, TextIO, cast
 from zlib import crc32
 
-from context_hooks.base import inputs
 from context_hooks.base.cache import Cache, CacheFile
 from context_hooks.base.errors import InputError
 from context_hooks.output import console
-from context_hooks.snapshot import lookups
 from context_hooks.snapshot.git import GONE, Difference, Git
 from context_hooks.snapshot.paths import MARKDOWN, down_to
+from context_hooks.snapshot.recorder import FileStates, Lookups, Recorder, are_unchanged
 
-_VARIABLES = r"CONTEXT_HOOKS_|GIT_|(?:HOME|USERPROFILE|PATH|PRE_COMMIT|NO_COLOR|TERM)$|.*_(?:HOME|DIR)$"
-_PASSING = r"GIT_(?:AUTHOR|COMMITTER|EDITOR|INDEX_FILE|REFLOG)"
-"""These differ from one commit to the next, and only their presence counts."""
+_UNRECORDED_VARIABLES = (
+    r"CONTEXT_HOOKS_|GIT_(?!AUTHOR|COMMITTER|EDITOR|INDEX_FILE|REFLOG)|(?:PATH|NO_COLOR|TERM)$"
+)
+"""What git, the flags and the console read for themselves, without what differs from commit to commit."""
+
+Printed = list[tuple[bool, str]]
+"""Each text that a run wrote, after whether it went to standard error."""
 
 
 class Run(NamedTuple):
-    """What one run read, and what it answered."""
+    """What one run read, and what it answered. It is stored as JSON."""
 
     head: str
     staged: list[Difference]
-    lookups: list[Any]
-    stamps: inputs.Stamps
-    answers: list[tuple[tuple[str, ...], str | None]]
-    printed: list[tuple[bool, str]]
+    lookups: dict[str, list[Any]]
+    files: FileStates
+    variables: dict[str, str | None]
+    git_answers: list[tuple[tuple[str, ...], str | None]]
+    printed: Printed
     status: int
 
 
-def run_or_repeat(check: Callable[[], object]) -> None:
+class _Copying:
+    """A standard stream that keeps a copy of what is written to it."""
+
+    def __init__(self, stream: TextIO, printed: Printed) -> None:
+        self._stream, self._printed, self._is_error = stream, printed, stream is sys.stderr
+
+    def write(self, text: str) -> int:
+        self._printed.append((self._is_error, text))
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+def run_or_repeat(check: Callable[[Recorder], object]) -> None:
     """Exits as `check` does, or as it did the last time."""
     gc.set_threshold(100_000)  # Imports make few cycles.
+    console.prepare()
+    recorder = Recorder(keeps_lookups=True)
     git = position = None
-    if not any(word.startswith(("--base", "--rev", "--help", "--version")) for word in sys.argv[1:]):
+    if (
+        sys.stdout
+        and sys.stderr
+        and not any(re.match("--(base|rev|help|version)", word) for word in sys.argv)
+    ):
         with suppress(InputError, OSError):
-            git = Git.find(os.getcwd())
+            git = Git.find(recorder.working_folder, Recorder())
             position = git and git.head_and_staged()
     if not git or not position:
-        check()
+        check(recorder)
         return
-    memory = _memory(git)
-    last = None
-    with suppress(InputError):
-        if (stored := memory.get("run")) and _still_holds(git, Run(*stored), *position):
-            last = Run(*stored)
-    if last:
-        _repeat(last)
-    inputs.answers.clear()
-    lookups.collected = []
+    memory = _memory(git, recorder)
+    if (stored := memory.get("run")) and _still_holds(git, Run(*stored), *position):
+        _repeat(Run(*stored))
+    printed: Printed = []
+    out, err = (cast(TextIO, _Copying(stream, printed)) for stream in (sys.stdout, sys.stderr))
     try:
-        check()
+        with redirect_stdout(out), redirect_stderr(err):
+            check(recorder)
     except SystemExit as ending:
-        if ending.code in (0, 1) and console.printed and not inputs.doubts:
-            answers = list(inputs.answers.items())
-            memory.put(
-                "run",
-                Run(*position, _all_lookups(), inputs.stamps, answers, console.printed, int(ending.code)),
+        if ending.code in (0, 1) and not recorder.uncacheable:
+            answers, status = list(recorder.git_answers.items()), int(ending.code)
+            run = Run(
+                *position, _merged(recorder), recorder.files, recorder.variables, answers, printed, status
             )
+            memory.put("run", run)
             memory.save()
         raise
 
 
 def _repeat(last: Run) -> NoReturn:
-    console.prepare()
     try:
         console.print_again(last.printed)
     except InputError as error:
@@ -83,52 +102,54 @@ def _repeat(last: Run) -> NoReturn:
     sys.exit(last.status)
 
 
-def _memory(git: Git) -> CacheFile:
+def _memory(git: Git, recorder: Recorder) -> CacheFile:
     """The file for this command. Its checksum covers the build, and all else that must be equal."""
-    command = repr([sys.argv, os.getcwd(), "GIT_INDEX_FILE" in os.environ, "PRE_COMMIT" in os.environ])
-    variables = [
-        (name, value)
-        for name, value in sorted(os.environ.items())
-        if re.match(_VARIABLES, name) and not re.match(_PASSING, name)
-    ]
-    stream = sys.stdout and (sys.stdout.isatty(), sys.stdout.encoding)
-    settings = repr([command, variables, stream, date.today(), git.root, git.shallow, sys.executable])
-    return Cache(git.folder).file(f"run-{crc32(ascii(command).encode()):08x}", settings)
+    command = ascii([sys.argv, recorder.working_folder, recorder.is_committing, recorder.is_under_runner])
+    variables = sorted(pair for pair in os.environ.items() if re.match(_UNRECORDED_VARIABLES, pair[0]))
+    stream = sys.stdout.isatty(), sys.stdout.encoding
+    settings = repr([command, variables, stream, recorder.today, git.root, git.shallow, sys.executable])
+    return Cache(git.folder).file(f"run-{crc32(command.encode()):08x}", settings)
 
 
-def _all_lookups() -> list[Any]:
-    collected = lookups.collected or []
-    return [
-        list({path for each in collected for path in each.asked}),
-        list({path for each in collected for path in each.absent}),
-        list({path for each in collected for path in each.read}),
-        list({search for each in collected for search in each.searched}),
-    ]
+def _merged(recorder: Recorder) -> dict[str, list[Any]]:
+    """The lookups of all of a run's snapshots, by the names of their sets."""
+    every = [vars(lookups) for lookups in recorder.lookups or ()]
+    return {name: list(set().union(*(sets[name] for sets in every))) for name in vars(Lookups())}
 
 
 def _still_holds(git: Git, last: Run, head: str, staged: list[Difference]) -> bool:
-    looked = lookups.Lookups()
-    looked.asked, looked.absent, looked.read = map(set, last.lookups[:3])
-    looked.searched = {(folder, tuple(endings)) for folder, endings in last.lookups[3]}
-    return (
-        not any(_matters(looked, *difference) for difference in _differences(git, last, head, staged))
-        and inputs.are_current(last.stamps)
-        and all(git.ask(*arguments) == answer for arguments, answer in last.answers)
+    looked = Lookups()
+    looked.asked, looked.absent, looked.read = (
+        set(last.lookups[name]) for name in ("asked", "absent", "read")
     )
+    looked.searched = {(folder, tuple(endings)) for folder, endings in last.lookups["searched"]}
+    try:
+        return (
+            all(os.environ.get(name) == value for name, value in last.variables.items())
+            and not any(_matters(looked, *difference) for difference in _differences(git, last, head, staged))
+            and are_unchanged(last.files)
+            and all(git.ask(*arguments) == answer for arguments, answer in last.git_answers)
+        )
+    except InputError:  # The last HEAD may be gone.
+        return False
 
 
 def _differences(git: Git, last: Run, head: str, staged: list[Difference]) -> Iterator[Difference]:
+    """What may have happened to a path since the last run. What may have been undone is given both ways."""
     was_staged = {(path, before, after) for path, before, after in last.staged}
     yield from set(staged) - was_staged
     committed = git.between(last.head, head) if head != last.head else []
-    is_forward = all(GONE not in each for each in committed) or git.descends(head, last.head)
-    for path, before, after in committed:
-        yield from [(path, before, after)] if is_forward else [(path, before, after), (path, after, before)]
-    for path, before, after in was_staged.difference(staged, committed if is_forward else ()):
+    yield from committed
+    undone = was_staged.difference(staged)
+    if all(GONE not in difference for difference in committed) or git.descends(head, last.head):
+        undone.difference_update(committed)
+    else:
+        undone.update(committed)
+    for path, before, after in undone:
         yield from ((path, before, after), (path, after, before))
 
 
-def _matters(looked: lookups.Lookups, path: str, before: str, after: str) -> bool:
+def _matters(looked: Lookups, path: str, before: str, after: str) -> bool:
     is_plain = all(entry == GONE or entry.startswith("100") for entry in (before, after))
     if not is_plain or path.endswith(MARKDOWN) or path in looked.read:
         return True

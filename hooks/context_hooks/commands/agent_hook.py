@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import click
 
-from context_hooks.base import inputs
 from context_hooks.base.errors import InputError, describe
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip, printable
@@ -147,8 +146,7 @@ def after_a_tool(project: Project, earlier: State | None, edited: Collection[str
         changed = {path for path, text in (gone | texts).items() if text != earlier.texts.get(path)}
         old = {path: head.before.text(path) if head else "" for path in changed} | earlier.texts
         before = snapshot.drafted({path: old[path] for path in changed})
-        project.change = Change(before, frozenset(changed))
-        del project.before
+        project = project.at(snapshot, Change(before, frozenset(changed)))
     elif edited:
         changed = {snapshot.file(snapshot.names.typed(path)) or "" for path in edited}
     else:
@@ -182,12 +180,12 @@ def after_a_tool(project: Project, earlier: State | None, edited: Collection[str
         ]
         news.append(result._replace(findings=sorted(found, key=lambda each: _AFTER_AN_EDIT.index(each.rule))))
     problems = list(map(describe, errors)) if changed & texts.keys() else []
-    return News(news, problems, State(dict(inputs.stamps), read_only, told, texts))
+    return News(news, problems, State(dict(project.snapshot.recorder.files), read_only, told, texts))
 
 
 def remembered(project: Project) -> State:
     texts, read_only = _texts(project), read_only_files(project)
-    return State(dict(inputs.stamps), read_only, {}, texts)
+    return State(dict(project.snapshot.recorder.files), read_only, {}, texts)
 
 
 def read_only_files(project: Project) -> list[str]:

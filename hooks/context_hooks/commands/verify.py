@@ -19,7 +19,7 @@ from context_hooks.project.context import Project
 from context_hooks.project.guarded_files import boot_files
 from context_hooks.snapshot import sources
 from context_hooks.snapshot.paths import MARKDOWN
-from context_hooks.snapshot.view import Snapshot
+from context_hooks.snapshot.view import Mode, Snapshot
 
 
 @click.command("verify", params=[options.output_format(), *options.shared()])
@@ -32,9 +32,9 @@ def command(files: tuple[str, ...], against: str | None, everything: bool, style
     """Check that a rewrite lost no rule, date, path, link, figure or name."""
     project = Project.open(options.request(given, worktree=True))
     now, git = project.snapshot, project.snapshot.git
-    versions, against = sources.earlier(now, against), against or "HEAD"
+    versions, against = _earlier_versions(now, against), against or "HEAD"
     assert git
-    seen = (*map(project.with_snapshot, versions), project)
+    seen = (*map(project.at, versions), project)
     rule_files = list(dict.fromkeys(path for each in seen for path in guarded_files.rule_files(each)))
     paths = [_named(versions, file, against) for file in files] or [
         path
@@ -52,6 +52,14 @@ def command(files: tuple[str, ...], against: str | None, everything: bool, style
             _lines(comparisons, everything) or [f"verify: no rule file differs from {against}"]
         )
     return runner.Exit.BLOCKED if any(each.vanished for each in comparisons) else runner.Exit.PASSED
+
+
+def _earlier_versions(now: Snapshot, revision: str | None) -> list[Snapshot]:
+    """The versions to compare with: that commit, or else HEAD and the index."""
+    if revision is not None or now.git is None:
+        return [sources.at_commit(now, revision or "HEAD")]
+    head = [sources.at_commit(now, "HEAD")] if now.git.commit("HEAD") else []
+    return [*head, Snapshot(now.names, now.git, now.git.index, Mode.INDEX)]
 
 
 def _named(versions: Sequence[Snapshot], file: str, against: str) -> str:

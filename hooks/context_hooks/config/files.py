@@ -4,9 +4,8 @@ from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import Source, decode
 from context_hooks.config import FILE_NAME, Config
-from context_hooks.snapshot import disk
-from context_hooks.snapshot.disk import FileKind
 from context_hooks.snapshot.paths import is_outside
+from context_hooks.snapshot.recorder import FileKind
 from context_hooks.snapshot.view import Mode, Snapshot
 
 
@@ -19,14 +18,14 @@ def read_tool_file(files: Snapshot, path: str) -> Source | None:
     if (source := files.read(path)) and not files.commit:
         return source
     absolute = files.names.absolute(path)
-    real = disk.real(absolute)
-    links_out = disk.kind(absolute) == FileKind.LINK and is_outside(files.names.name(real))
-    if disk.kind(real) != FileKind.FILE or (links_out and not files.local):
+    real = files.recorder.real(absolute)
+    links_out = files.recorder.kind(absolute) == FileKind.LINK and is_outside(files.names.name(real))
+    if files.recorder.kind(real) != FileKind.FILE or (links_out and not files.local):
         return source
     if files.mode == Mode.INDEX and files.git and files.git.is_removed(path):
         return None
     try:
-        data = disk.read(real)
+        data = files.recorder.read(real)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     return decode(path, data) if isinstance(data, bytes) else Source(path, "", "is too large to read", data)

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import BOM, decode
 from context_hooks.edits.journal import FileChange, Journal
-from context_hooks.snapshot import disk
-from context_hooks.snapshot.paths import PathResolver
+from context_hooks.snapshot.names import PathResolver
+from context_hooks.snapshot.recorder import Recorder
 from context_hooks.snapshot.view import Snapshot
 
 
@@ -47,7 +47,7 @@ def begin(snapshot: Snapshot, path: str) -> Edit:
                 f"{name}: git tracks it, but it is not on disk; restore it, or widen the sparse checkout"
             )
         return Edit(name, None, "")
-    data = disk.read(absolute) if disk.kind(absolute) == disk.FileKind.FILE else None
+    data = _content(absolute)
     if not isinstance(data, bytes):
         raise InputError(f"{path}: " + ("is too large to edit" if data else "is not a file"))
     source = decode(name, data)
@@ -152,7 +152,7 @@ def _take_back(names: PathResolver, changes: Sequence[FileChange]) -> bool:
 
 
 def _content(path: str) -> bytes | int | None:
-    return disk.read(path) if os.path.isfile(path) else None
+    return Recorder().read(path) if os.path.isfile(path) else None
 
 
 def _ensure_unchanged(names: PathResolver, change: FileChange) -> None:

@@ -103,9 +103,7 @@ def apply_baseline(project: Project, findings: list[Finding], measure: Measure) 
 
 
 def _figures_of(project: Project, files: Snapshot, measure: Measure) -> Ceilings:
-    earlier = project.with_snapshot(files)
-    earlier.change = None
-    return figures(measure(earlier))
+    return figures(measure(project.at(files)))
 
 
 def _recounted(project: Project, baseline: Baseline, measure: Measure) -> Baseline:
@@ -120,10 +118,7 @@ def _recounted(project: Project, baseline: Baseline, measure: Measure) -> Baseli
     with suppress(InputError):
         at_base = _figures_of(project, change.before, measure)
         ceilings = {key: value for key, value in at_base.items() if key[0] == "over-budget"} | ceilings
-        files = at_commit(
-            snapshot.names, git, git.last_change([FILE_NAME], change.base) or str(baseline.commit)
-        )
-        files.local = snapshot.local
+        files = at_commit(snapshot, git.last_change([FILE_NAME], change.base) or str(baseline.commit))
         for key, value in _figures_of(project, files, measure).items():
             if key[0] in SIZE_RULES:
                 ceilings[key] = max(value, ceilings.get(key, 0))

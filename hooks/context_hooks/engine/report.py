@@ -1,6 +1,5 @@
 """Gathers what `report` and `init` show: what loads, what the checks find, and what could go."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -48,7 +47,7 @@ class Report(NamedTuple):
 
 
 def build_report(project: Project) -> Report:
-    here = project.snapshot.names.name(os.path.realpath(os.getcwd()))
+    here = project.snapshot.names.here
     sets = [measure_boot_set(project, boot) for boot in detect_boot_sets(project.selector, here)]
     paths = [file.path for usage in sets for file in usage.boot.files]
     found = savings(project, [*paths, *guarded_files.sure_memory_files(project)])
@@ -64,9 +63,7 @@ def _recent(project: Project, here: str, sets: Sequence[BootSetUsage]) -> Iterat
     for period, days in (("day", 1), ("week", 7)) if sets else ():
         day = date.fromordinal(max(project.today.toordinal() - days, 1))
         if commit := git and git.commit_on(day, snapshot.commit.id if snapshot.commit else "HEAD"):
-            files = at_commit(snapshot.names, git, commit.id)
-            files.local = snapshot.local
-            before = detect_boot_sets(project.with_snapshot(files).selector, here)
+            before = detect_boot_sets(project.at(at_commit(snapshot, commit.id)).selector, here)
             yield period, boot_changes(before, [usage.boot for usage in sets])[0]
 
 

@@ -10,7 +10,8 @@ import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from context_hooks.base import cache, inputs
+from context_hooks.base import cache
+from context_hooks.snapshot.recorder import FileStates, are_unchanged
 
 START, BEFORE, AFTER = "start", "before", "after"
 
@@ -108,7 +109,7 @@ _KEPT_SECONDS = 7 * 24 * 60 * 60
 
 
 class State(NamedTuple):
-    stamps: inputs.Stamps
+    files: FileStates
     """All that the last check looked at."""
     read_only: list[str]
     """Real, absolute paths."""
@@ -154,13 +155,13 @@ def is_quiet(event: Event) -> bool:
     if not event.moment or (event.moment == BEFORE and not event.edited):
         return True
     state = load(event) if event.moment in (BEFORE, AFTER) else None
-    if not state or not inputs.are_current(state.stamps):
+    if not state or not are_unchanged(state.files):
         return False
     paths = [os.path.realpath(path) for path in event.edited]
     if event.moment == BEFORE:
         return not any(path in state.read_only for path in paths)
     # A file named like AGENTS.md may be new, in a folder that nothing has looked at.
     return not any(
-        path.endswith(".md") and os.path.basename(path)[:4].isupper() and path not in state.stamps
+        path.endswith(".md") and os.path.basename(path)[:4].isupper() and path not in state.files
         for path in paths
     )

@@ -17,10 +17,6 @@ _MANY_ITEMS = 1000
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[33m", "note": "\x1b[36m"}
 
 
-printed: list[tuple[bool, str]] = []
-"""All that this process has written, each with whether it went to standard error."""
-
-
 def print_again(earlier: Iterable[tuple[bool, str]]) -> None:
     for is_error, text in earlier:
         _write(sys.stderr if is_error else sys.stdout, text)
@@ -35,7 +31,6 @@ def prepare() -> None:
 def _write(stream: TextIO | None, text: str) -> None:
     if stream is None:
         return
-    printed.append((stream is sys.stderr, text))
     try:
         stream.write(text)
         stream.flush()

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from context_hooks.agents.boot_set import BootSet
@@ -18,7 +19,8 @@ from context_hooks.markdown import front_matter
 from context_hooks.project.boot_sets import INHERITED_FILES, FileSelector, custom_set, detect_boot_sets
 from context_hooks.project.shell import Shell
 from context_hooks.snapshot import sources
-from context_hooks.snapshot.sources import Change, change
+from context_hooks.snapshot.recorder import Recorder
+from context_hooks.snapshot.sources import Change
 from context_hooks.snapshot.view import Snapshot
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ UNLOCK_VARIABLE = "CONTEXT_HOOKS_UNLOCK"
 class Request(NamedTuple):
     """What the command line asks for."""
 
+    recorder: Recorder
     paths: Sequence[str] = ()
     worktree: bool = False
     rev: str | None = None
@@ -49,50 +52,61 @@ class Request(NamedTuple):
     """The same, as they were typed, for the commands that messages suggest."""
 
 
+@dataclass(frozen=True, eq=False)
 class Project:
     """One run: its snapshot, config and date, with what is slow to load loaded on first use."""
 
-    def __init__(
-        self, files: Snapshot, settings: Config, request: Request, paths: Sequence[str], store: Cache
-    ) -> None:
-        self.snapshot, self.config, self.request, self.cache = files, settings, request, store
-        self.paths = list(paths)
-        """The files named on the command line."""
-        self.today = request.today or (files.commit.day if files.commit else date.today())
-        self.selector = FileSelector(files, settings, store)
-        self.shell = Shell(files.names, request.flags)
+    snapshot: Snapshot
+    config: Config
+    request: Request
+    cache: Cache
+    today: date
+    paths: list[str]
+    """The files named on the command line."""
+    find_change: Callable[[], Change | None]
 
     @classmethod
     def open(cls, request: Request) -> Project:
-        named_on_disk = bool(request.paths) and not sources.committing()
-        files = sources.take(
-            request.worktree or named_on_disk, request.rev, INHERITED_FILES if request.local else ()
-        )
-        store = Cache(files.git.folder if files.git else None)
-        settings = read_config(config_source(files, request.config), store)._replace(**request.overrides)
+        recorder = request.recorder
+        on_disk = request.worktree or (bool(request.paths) and not recorder.is_committing)
+        files = sources.take(recorder, on_disk, request.rev, INHERITED_FILES if request.local else ())
+        cache = Cache(files.git.folder if files.git else None)
+        config = read_config(config_source(files, request.config), cache)._replace(**request.overrides)
         if "agents" in request.overrides:  # An agent that the flag names wins over the config's own list.
-            settings = settings._replace(boot=settings.boot._replace(files=None))
-        if settings.local and not request.local and not files.git:  # The project may reach further up.
-            return cls.open(request._replace(local=True, config=files.names.absolute(settings.path)))
-        files.local = request.local or settings.local
+            config = config._replace(boot=config.boot._replace(files=None))
+        if config.local and not request.local and not files.git:  # The project may reach further up.
+            return cls.open(request._replace(local=True, config=files.names.absolute(config.path)))
+        if request.local or config.local:
+            files = files.with_local_files()
+            files.kind(config.path)  # So that this snapshot too knows that it depends on the config.
         typed = [files.names.typed(path) for path in request.paths]
         files = sources.admit(files, typed)
-        return cls(files, settings, request, sources.named(files, typed), store)
+        today = request.today or (files.commit.day if files.commit else recorder.today)
+        find_change = partial(sources.change_of, files, request.base)
+        return cls(files, config, request, cache, today, sources.named(files, typed), find_change)
 
-    def with_snapshot(self, files: Snapshot, settings: Config | None = None) -> Project:
-        """The same run over another version of the files."""
+    def at(self, files: Snapshot, change: Change | None = None, config: Config | None = None) -> Project:
+        """The same run over another version of the files, which is about no change unless one is given."""
         paths = [path for path in self.paths if files.file(path)]
-        other = Project(files, settings or self.config, self.request, paths, self.cache)
-        other.today = self.today
-        return other
+        return replace(
+            self, snapshot=files, config=config or self.config, paths=paths, find_change=lambda: change
+        )
 
     def with_paths(self, paths: Sequence[str]) -> Project:
         """The same run as if the command line had named these files."""
-        return Project(self.snapshot, self.config, self.request, paths, self.cache)
+        return replace(self, paths=list(paths))
 
     def with_drafts(self, texts: Mapping[str, str]) -> Project:
         """The same run as it would be with some files rewritten."""
-        return self.with_snapshot(self.snapshot.drafted(texts))
+        return self.at(self.snapshot.drafted(texts))
+
+    @cached_property
+    def selector(self) -> FileSelector:
+        return FileSelector(self.snapshot, self.config, self.cache)
+
+    @cached_property
+    def shell(self) -> Shell:
+        return Shell(self.snapshot.names, self.request.flags)
 
     # Which files
 
@@ -134,7 +148,7 @@ class Project:
 
     @cached_property
     def change(self) -> Change | None:
-        return change(self.snapshot, self.request.base)
+        return self.find_change()
 
     @cached_property
     def before(self) -> Project | None:
@@ -147,9 +161,7 @@ class Project:
                 settings = read_config(files.read(settings.path), self.cache)._replace(
                     **self.request.overrides
                 )
-        other = self.with_snapshot(files, settings)
-        other.change = None
-        return other
+        return self.at(files, config=settings)
 
     # What is slow to load, and so loaded on first use
 
@@ -163,7 +175,7 @@ class Project:
         sizes += [size for path in self.configured for size in self.declared(path).limit]
         needed = self.request.exact_tokens or any(size and size.unit in ("tokens", "%") for size in sizes)
         vocabulary = settings.vocabulary and self.snapshot.names.absolute(settings.vocabulary)
-        return TokenCounter(settings.encoding, vocabulary, needed, self.cache)
+        return TokenCounter(settings.encoding, vocabulary, needed, self.cache, self.snapshot.recorder)
 
     @cached_property
     def own_languages(self) -> dict[str, str]:

@@ -5,29 +5,11 @@ import re
 import shlex
 import sys
 from collections.abc import Sequence
-from functools import cache
+from functools import cached_property
 
-from context_hooks.base import inputs
 from context_hooks.base.text import printable
-from context_hooks.snapshot.paths import PathResolver, relative_or_absolute
-from context_hooks.snapshot.sources import under_runner
-
-
-@cache
-def program() -> str:
-    """How the user's shell starts `context-hooks`: by its bare name, where that is on their own PATH."""
-    from shutil import which
-
-    folder = os.path.dirname(os.path.abspath(sys.argv[0]))
-    script = which(os.path.join(folder, "context-hooks")) or which(os.path.join(folder, "context-hooks.exe"))
-    if not script:
-        return f"{quote(sys.executable)} -m context_hooks"
-    search = os.get_exec_path()
-    if under_runner() and folder in search:
-        search.remove(folder)  # The runner put it there.
-    for each in search:
-        inputs.look_at(os.path.abspath(os.path.join(each, "context-hooks")))
-    return "context-hooks" if which("context-hooks", path=os.pathsep.join(search)) else quote(script)
+from context_hooks.snapshot.names import PathResolver
+from context_hooks.snapshot.paths import relative_or_absolute
 
 
 def quote(word: str) -> str:
@@ -53,6 +35,18 @@ class Shell:
     def __init__(self, names: PathResolver, flags: Sequence[str]) -> None:
         self._names, self._flags = names, flags
 
+    @cached_property
+    def program(self) -> str:
+        """How the user's shell starts `context-hooks`: by its bare name, where that is on their own PATH."""
+        recorder, folder = self._names.recorder, os.path.dirname(os.path.abspath(sys.argv[0]))
+        script = recorder.program("context-hooks", [folder])
+        if not script:
+            return f"{quote(sys.executable)} -m context_hooks"
+        search = (recorder.variable("PATH") or os.defpath).split(os.pathsep)
+        if recorder.is_under_runner and folder in search:
+            search.remove(folder)  # The runner put it there.
+        return "context-hooks" if recorder.program("context-hooks", search) else quote(script)
+
     def path(self, name: str) -> str:
         """A file's path from the working folder."""
         absolute = self._names.absolute(name)
@@ -60,4 +54,4 @@ class Shell:
 
     def command(self, *words: str) -> str:
         """A `context-hooks` command, with the limits that are in force."""
-        return " ".join([program(), *map(quote, [*words, *self._flags])])
+        return " ".join([self.program, *map(quote, [*words, *self._flags])])

@@ -10,9 +10,9 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from context_hooks.base import inputs
 from context_hooks.base.errors import InputError
 from context_hooks.snapshot.process import BlobReader, locate, output_of, start_git
+from context_hooks.snapshot.recorder import Recorder
 
 Entries = dict[str, str]
 """Paths with their "mode id"."""
@@ -68,15 +68,16 @@ def remote_head(url: str) -> str:
 
 
 class Git:
-    def __init__(self, root: str, folder: str, shallow: bool) -> None:
+    def __init__(self, root: str, folder: str, shallow: bool, recorder: Recorder) -> None:
+        self._answers = recorder.git_answers
         self.root, self.folder, self.shallow = root, folder, shallow
         self.blobs = BlobReader(root).read
 
     @classmethod
-    def find(cls, start: str) -> Git | None:
+    def find(cls, start: str, recorder: Recorder) -> Git | None:
         """The repository around a folder. One that is there but unusable is an error."""
         place = locate(start)
-        return cls(*place) if place else None
+        return cls(*place, recorder) if place else None
 
     def _run(self, *arguments: str) -> str:
         return output_of(start_git(self.root, *arguments))
@@ -89,8 +90,8 @@ class Git:
 
     def ask(self, *arguments: str) -> str | None:
         """An answer that depends on more than the index and history. It is kept as an input of the run."""
-        inputs.answers[arguments] = self._try(*arguments)
-        return inputs.answers[arguments]
+        self._answers[arguments] = self._try(*arguments)
+        return self._answers[arguments]
 
     def _demand(self, *arguments: str) -> str:
         answer = self.ask(*arguments)
@@ -193,7 +194,7 @@ class Git:
 
             def found() -> list[str]:
                 # This is for a hint only, so a failure, as of a missing filter, is no error.
-                output = inputs.answers[arguments] = os.fsdecode(process.communicate()[0])
+                output = self._answers[arguments] = os.fsdecode(process.communicate()[0])
                 return [record[3:] for record in _records(output) if record[1] != " "]
 
             yield found

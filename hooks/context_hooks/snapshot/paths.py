@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from unicodedata import normalize
 
-from context_hooks.base import inputs
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import clip
 
@@ -44,50 +43,6 @@ def down_to(folder: str) -> list[str]:
     return ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
 
 
-class PathResolver:
-    """Turns paths on this machine into names and back."""
-
-    def __init__(self, root: str) -> None:
-        self.root = os.path.realpath(root)
-        self.home = os.path.realpath(os.path.expanduser("~"))
-        self._names_home = not inputs.look_at(os.path.join(self.root, "~"))
-        """Whether `~` stands for the home folder. It does not where the root has a folder of that name."""
-
-    def absolute(self, path: str) -> str:
-        if self._names_home and (path == "~" or path.startswith("~/")):
-            return os.path.normpath(self.home + path[1:])
-        return os.path.normpath(os.path.join(self.root, path))
-
-    def name(self, absolute: str) -> str:
-        for base, prefix in ((self.root, ""), (self.home, "~"))[: 1 + self._names_home]:
-            if absolute == base:
-                return prefix
-            if absolute.startswith(folder := os.path.join(base, "")):
-                return child(prefix, absolute[len(folder) :].replace(os.sep, "/"))
-        return relative_or_absolute(absolute, self.root)
-
-    def typed(self, path: str) -> str:
-        """The name of a path as the user gave it, from the working folder."""
-        folder, last = os.path.split(os.path.abspath(os.path.expanduser(path)))
-        return self.name(os.path.join(os.path.realpath(folder), last))
-
-    def join(self, folder: str, target: str) -> str:
-        """Where a link, an import or a setting points, seen from a folder."""
-        if target.startswith("~/"):
-            return self.name(os.path.normpath(self.home + target[1:]))
-        return self.name(os.path.normpath(os.path.join(self.absolute(folder), target)))
-
-    def relative(self, path: str, folder: str) -> str:
-        return relative_or_absolute(self.absolute(path), self.absolute(folder))
-
-    def above(self) -> list[str]:
-        """The folders above the root, outermost first."""
-        folders, folder = [], self.root
-        while folder != (folder := os.path.dirname(folder)):
-            folders.append(self.name(folder))
-        return folders[::-1]
-
-
 def is_glob(pattern: str) -> bool:
     return any(character in pattern for character in "*?[{")
 
@@ -100,13 +55,12 @@ def fixed_folder(pattern: str) -> str:
 def matcher(pattern: str) -> Callable[[str], bool]:
     """A test of whether a path matches the pattern, in any Unicode normal form."""
     from wcmatch import glob
-    from wcmatch._wcparse import PatternLimitException
 
     # Our syntax has no escapes and no `[^a]`, `{a}` is a choice of one, and `a/**` matches `a` too.
     translated = re.sub(r"\\|(?<=\[)\^", r"\\\g<0>", normalize("NFC", pattern))
     translated = re.sub(r"/\*\*$", "{,/**}", re.sub(r"\{([^{},]*)\}", r"\1", translated))
     try:
         compiled = glob.compile(translated, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX)
-    except PatternLimitException:
+    except Exception:  # wcmatch raises only for its limit, and does not export that class.
         raise InputError(f"{clip(pattern)}: its braces make more than 1,000 patterns") from None
     return lambda path: compiled.match(normalize("NFC", path))

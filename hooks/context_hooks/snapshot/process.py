@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import atexit
-import contextlib
 import os
 import re
 import subprocess
-import sys
-import threading
+import weakref
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import IO
@@ -16,6 +13,7 @@ from typing import IO
 from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 
 OLDEST = (2, 25)
+_BATCH = 50  # Requests that fit any platform's pipe, so that writing them cannot block.
 
 
 def start_git(folder: str, *arguments: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
@@ -47,63 +45,41 @@ def locate(start: str) -> tuple[str, str, bool] | None:
         try:
             root, folder, shallow = output_of(asking).rsplit("\n", 3)[:3]
         except InputError:
-            above = [start[:end] for end in range(len(start) + 1) if start[end : end + 1] in ("", os.sep)]
-            if "GIT_DIR" in os.environ or any(os.path.isfile(f"{path}/.git/HEAD") for path in above):
+            if _lies_in_repository(start):
                 raise
             return None
     return root, os.path.realpath(os.path.join(start, folder)), shallow == "true"
 
 
-_FEW = 50  # Requests that fit any platform's pipe, so that writing them cannot block.
+def _lies_in_repository(folder: str) -> bool:
+    """Whether git should have found a repository, which is then unusable and not just absent."""
+    while not os.path.isfile(os.path.join(folder, ".git", "HEAD")):
+        if folder == (folder := os.path.dirname(folder)):
+            return "GIT_DIR" in os.environ
+    return True
 
 
 class BlobReader:
+    """Reads blobs through one git process, which starts with the first request."""
+
     def __init__(self, root: str) -> None:
-        self.root = root
+        self._root = root
 
     @cached_property
-    def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
-        process = start_git(self.root, "cat-file", "--batch", stderr=subprocess.DEVNULL)
-        assert process.stdin
-        assert process.stdout
-        atexit.register(_close, process)
-        return process.stdin, process.stdout
+    def _process(self) -> subprocess.Popen[bytes]:
+        process = start_git(self._root, "cat-file", "--batch", stderr=subprocess.DEVNULL)
+        weakref.finalize(self, process.communicate)
+        return process
 
     def read(self, ids: Sequence[str]) -> Iterator[bytes | int | None]:
         """Each blob's bytes; only the size of one that is over the limit; None for one that git lacks."""
-        asked = "".join(f"{blob}\n" for blob in ids).encode()
-        if len(ids) > _FEW:
-            yield from self._stream(asked, len(ids))
-        elif ids:
-            requests, replies = self._reader
-            requests.write(asked)
+        for start in range(0, len(ids), _BATCH):
+            batch, requests, replies = ids[start : start + _BATCH], self._process.stdin, self._process.stdout
+            assert requests and replies
+            requests.write("".join(f"{blob}\n" for blob in batch).encode())
             requests.flush()
             # All are taken before any is handed out, since the caller may ask for more.
-            yield from [_reply(replies) for _ in ids]
-
-    def _stream(self, asked: bytes, number: int) -> Iterator[bytes | int | None]:
-        """Reads blobs through a process of its own, which unpacks ahead while the caller works."""
-        with start_git(self.root, "cat-file", "--batch", "--buffer", stderr=subprocess.DEVNULL) as process:
-            assert process.stdin
-            assert process.stdout
-            _widen(process.stdout)
-            threading.Thread(target=_feed, args=(process.stdin, asked), daemon=True).start()
-            for _ in range(number):
-                yield _reply(process.stdout)
-
-
-def _widen(pipe: IO[bytes]) -> None:
-    """Lets git run a megabyte ahead, where the platform allows it."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with contextlib.suppress(OSError):
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1024 * 1024)
-
-
-def _feed(stream: IO[bytes], data: bytes) -> None:
-    with contextlib.suppress(OSError, ValueError), stream:
-        stream.write(data)
+            yield from [_reply(replies) for _ in batch]
 
 
 def _reply(stream: IO[bytes]) -> bytes | int | None:
@@ -116,8 +92,3 @@ def _reply(stream: IO[bytes]) -> bytes | int | None:
     for start in range(0, size + 1, MAX_FILE_BYTES):
         stream.read(min(MAX_FILE_BYTES, size + 1 - start))
     return size
-
-
-def _close(process: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError):
-        process.communicate()

@@ -11,14 +11,14 @@ from enum import StrEnum
 from functools import cached_property
 from unicodedata import normalize
 
-from context_hooks.base import inputs
 from context_hooks.base.errors import MAX_FILE_BYTES
 from context_hooks.base.sizes import format_limit, format_size
 from context_hooks.base.text import Source, decode
-from context_hooks.snapshot import disk, lookups, paths
-from context_hooks.snapshot.disk import FileKind
+from context_hooks.snapshot import paths
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
-from context_hooks.snapshot.paths import MARKDOWN, PathResolver, child, down_to, is_outside, parent
+from context_hooks.snapshot.names import PathResolver
+from context_hooks.snapshot.paths import MARKDOWN, child, down_to, is_outside, parent
+from context_hooks.snapshot.recorder import FileKind
 
 DISK = "disk"
 """The entry of a file that is read from disk as it is."""
@@ -43,33 +43,40 @@ class Snapshot:
     """The files of one version. Without `local`, nothing ignored or outside the root is visible."""
 
     def __init__(
-        self, names: PathResolver, git: Git | None, entries: Entries, mode: Mode, commit: Commit | None = None
+        self,
+        names: PathResolver,
+        git: Git | None,
+        entries: Entries,
+        mode: Mode,
+        commit: Commit | None = None,
+        local: bool = False,
+        drafts: Mapping[str, str] | None = None,
     ) -> None:
-        self.names, self.git, self.entries, self.commit = names, git, entries, commit
-        self.mode = mode
-        self.local = False
-        self._drafts: Mapping[str, str] = {}
+        self.names, self.git, self.entries, self.mode = names, git, entries, mode
+        self.commit, self.local, self._drafts = commit, local, drafts or {}
+        self.recorder = names.recorder
+        self.lookups = self.recorder.new_lookups()
         self._sources: dict[str, Source] = {}
-        self.lookups = lookups.start()
-        self._resolved: dict[tuple[str, bool], str | None] = {}
-        self._walked: dict[tuple[str, tuple[str, ...], bool], list[str]] = {}
+        self._resolved: dict[str, str | None] = {}
+        self._walked: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+
+    def with_local_files(self) -> Snapshot:
+        """This snapshot with what only this machine has: ignored files, and those outside the root."""
+        return Snapshot(self.names, self.git, self.entries, self.mode, self.commit, local=True)
 
     def changed_to(self, entries: Entries, mode: Mode) -> Snapshot:
-        other = Snapshot(self.names, self.git, self.entries | entries, mode)
-        other.local = self.local
-        return other
+        return Snapshot(self.names, self.git, self.entries | entries, mode, local=self.local)
 
     def drafted(self, texts: Mapping[str, str]) -> Snapshot:
         """This snapshot as it would be with some files rewritten."""
-        other = self.changed_to(dict.fromkeys(texts, DISK), self.mode)
-        other._drafts = texts
-        return other
+        entries = self.entries | dict.fromkeys(texts, DISK)
+        return Snapshot(self.names, self.git, entries, self.mode, local=self.local, drafts=texts)
 
     # Finding files
 
     @cached_property
     def _paths(self) -> list[str]:
-        found = disk.walk(self.names.root) if self.git is None else ()
+        found = self.recorder.walk(self.names.root) if self.git is None else ()
         return sorted([*found, *(path for path, entry in self.entries.items() if entry != GONE)])
 
     @cached_property
@@ -123,18 +130,20 @@ class Snapshot:
                 return _KINDS[entry[:3]]
             entry = None
         on_disk = entry or self.local or (self.git is None and not is_outside(path))
-        found = disk.kind(self.names.absolute(path)) if on_disk else None
+        found = self.recorder.kind(self.names.absolute(path)) if on_disk else None
         if found or not self.git or not self._under(path):
             return found or (
                 FileKind.FOLDER if any(draft.startswith(f"{path}/") for draft in self._drafts) else None
             )
-        return (self.mode == Mode.WORKTREE and disk.kind(self.names.absolute(path))) or FileKind.FOLDER
+        return (
+            self.mode == Mode.WORKTREE and self.recorder.kind(self.names.absolute(path))
+        ) or FileKind.FOLDER
 
     def resolve(self, path: str) -> str | None:
         """The real name of a file or folder, with links followed inside the snapshot."""
-        if (path, self.local) not in self._resolved:
-            self._resolved[path, self.local] = self._resolve(path)
-        return self._resolved[path, self.local]
+        if path not in self._resolved:
+            self._resolved[path] = self._resolve(path)
+        return self._resolved[path]
 
     def _resolve(self, path: str) -> str | None:
         for _ in range(_MAX_LINK_HOPS):
@@ -144,7 +153,7 @@ class Snapshot:
             if is_outside(path) and path not in self.entries:
                 if not self.local:
                     return None
-                path = self.names.name(disk.real(self.names.absolute(path)))
+                path = self.names.name(self.recorder.real(self.names.absolute(path)))
             if is_outside(path):
                 return path if self.kind(path) in (FileKind.FILE, FileKind.FOLDER) else None
             here, rest = "", path.split("/")[::-1] if path else []
@@ -169,7 +178,7 @@ class Snapshot:
         if self.git and (blob := self.blob_id(link)):
             data = next(self.git.blobs([blob]))
             return os.fsdecode(data) if isinstance(data, bytes) else link
-        return disk.target(self.names.absolute(link))
+        return self.recorder.link_target(self.names.absolute(link))
 
     def file(self, path: str) -> str | None:
         """The real name, if the path leads to a file."""
@@ -190,7 +199,7 @@ class Snapshot:
 
     def walk(self, folder: str, *endings: str) -> list[str]:
         """The files under a folder, by the names that lead there. Links to folders are followed once."""
-        key = folder, endings or ("",), self.local
+        key = folder, endings or ("",)
         if key not in self._walked:
             self._walked[key] = self._walk(folder, key[1])
         return list(self._walked[key])
@@ -207,7 +216,7 @@ class Snapshot:
             seen.add(real)
             names = {path[len(child(real, "")) :] for path in self._under(real)}
             if self.local:
-                names.update(disk.walk(self.names.absolute(real)))
+                names.update(self.recorder.walk(self.names.absolute(real)))
             for name in sorted(names):
                 if self.kind(child(real, name)) == FileKind.LINK and not self.file(child(real, name)):
                     pending.append(child(spelled, name))
@@ -275,8 +284,8 @@ class Snapshot:
         path = source.path
         if not self.git or path not in self.git.filtered or "LFS" in source.problem:
             return source
-        if self.mode == Mode.INDEX and disk.kind(self.names.absolute(path)) == FileKind.FILE:
-            source = self._source(path, disk.read(self.names.absolute(path)))
+        if self.mode == Mode.INDEX and self.recorder.kind(self.names.absolute(path)) == FileKind.FILE:
+            source = self._source(path, self.recorder.read(self.names.absolute(path)))
         problem = (
             "is stored through a git filter, such as git-crypt, and is not text here; unlock it, or"
             " exclude it"
@@ -284,14 +293,14 @@ class Snapshot:
         return source._replace(problem=problem) if source.problem else source
 
     def _from_disk(self, path: str) -> bytes | int:
-        data = disk.read(self.names.absolute(path))
+        data = self.recorder.read(self.names.absolute(path))
         if isinstance(data, bytes) and b"\r\n" in data and self.entries.get(path) == EDITED and self.git:
             return data.replace(b"\r\n", b"\n") if path in self.git.normalised else data
         return data
 
     def _source(self, path: str, data: bytes | int | None) -> Source:
         if data is None:
-            inputs.doubts.append(path)
+            self.recorder.uncacheable = True
             return Source(path, "", "its content is missing from git's object store")
         if isinstance(data, int):
             return Source(
@@ -304,7 +313,7 @@ class Snapshot:
             import hashlib
 
             absolute = self.names.absolute(path)
-            data = disk.read(absolute) if disk.kind(absolute) == FileKind.FILE else b""
+            data = self.recorder.read(absolute) if self.recorder.kind(absolute) == FileKind.FILE else b""
             if isinstance(data, int) or hashlib.sha256(data).hexdigest() != pointer[1].decode():
                 return Source(path, "", "is a Git LFS pointer; run `git lfs pull`", int(pointer[2]))
         return decode(path, data)

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from context_hooks.base.cache import Cache, digest
+from context_hooks.snapshot.recorder import Recorder
 from context_hooks.tokens import vocabulary
 from context_hooks.tokens.vocabulary import ENCODINGS
 
@@ -18,9 +19,13 @@ _LONGEST_PIECE = 4096
 
 
 class TokenCounter:
-    def __init__(self, encoding: str, configured: str, download: bool, cache: Cache) -> None:
+    def __init__(
+        self, encoding: str, configured: str, download: bool, cache: Cache, recorder: Recorder
+    ) -> None:
         self._name, self._cache = encoding, cache
-        self._data = vocabulary.find(encoding, configured) or (download and vocabulary.download(encoding))
+        self._data = vocabulary.find(recorder, encoding, configured)
+        if download and not self._data:
+            self._data = vocabulary.download(recorder, encoding)
         self.exact = bool(self._data)
 
     @cached_property

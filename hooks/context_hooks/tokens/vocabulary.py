@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
-import time
 from typing import TYPE_CHECKING
 
-from context_hooks.base import cache, inputs
+from context_hooks.base import cache
 from context_hooks.base.errors import MAX_FILE_BYTES, InputError
+from context_hooks.snapshot.recorder import Recorder
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -19,8 +19,22 @@ ENCODINGS = {
 }
 """The SHA-256 that tiktoken pins for each."""
 
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_LEAD, _CONTRACTION = r"[^\r\n\p{L}\p{N}]?", "(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_PIECES = {
+    "o200k_base": (
+        rf"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}"
+        r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+    ),
+    "cl100k_base": (
+        rf"'(?i:[sdmt]|ll|ve|re)|{_LEAD}+"
+        r"\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+    ),
+}
+"""How each encoding splits text before it merges, as tiktoken defines it."""
+
 _ADDRESS = "https://openaipublic.blob.core.windows.net/encodings"
-_ANSWER_SECONDS, _DOWNLOAD_SECONDS, _RETRY_SECONDS = 2, 15, 24 * 60 * 60
+_ANSWER_SECONDS, _DOWNLOAD_SECONDS = 2, 15
 
 
 def _tiktoken_name(encoding: str) -> str:
@@ -40,37 +54,38 @@ def _is_genuine(encoding: str, data: bytes) -> bool:
     return hashlib.sha256(data).hexdigest() == ENCODINGS[encoding]
 
 
-def _read(encoding: str, path: str) -> bytes | None:
-    inputs.read_from(path)
-    if os.path.isfile(path):
-        with contextlib.suppress(OSError), open(path, "rb") as file:
-            data = file.read(MAX_FILE_BYTES)
-            return data if _is_genuine(encoding, data) else None
+def _read(recorder: Recorder, encoding: str, path: str) -> bytes | None:
+    with contextlib.suppress(OSError):
+        data = recorder.read(path) if recorder.is_file(path) else None
+        if isinstance(data, bytes) and _is_genuine(encoding, data):
+            return data
     return None
 
 
-def find(encoding: str, configured: str) -> bytes | None:
+def find(recorder: Recorder, encoding: str, configured: str) -> bytes | None:
+    """The configured file, or else the copy in tiktoken's cache or in ours."""
     if configured:
-        if data := _read(encoding, configured):
+        if data := _read(recorder, encoding, configured):
             return data
-        problem = f"is not the {encoding} vocabulary" if os.path.exists(configured) else "does not exist"
+        problem = f"is not the {encoding} vocabulary" if recorder.kind(configured) else "does not exist"
         raise InputError(f"{configured}: {problem}, and tokens.vocabulary names it")
-    shared = os.environ.get("TIKTOKEN_CACHE_DIR")
-    found = _read(encoding, os.path.join(shared, _tiktoken_name(encoding))) if shared else None
-    return found or _read(encoding, _own_copy(encoding))
+    shared = recorder.variable("TIKTOKEN_CACHE_DIR")
+    found = _read(recorder, encoding, os.path.join(shared, _tiktoken_name(encoding))) if shared else None
+    return found or _read(recorder, encoding, _own_copy(encoding))
 
 
-def download(encoding: str) -> bytes | None:
+def download(recorder: Recorder, encoding: str) -> bytes | None:
     """Downloads a vocabulary, at most once a day. A thread does it, as a name look-up ignores time-outs."""
-    marker = f"{_own_copy(encoding)}.tried"
-    tried = os.path.exists(marker) and time.time() - os.path.getmtime(marker) < _RETRY_SECONDS
-    if os.environ.get("CONTEXT_HOOKS_OFFLINE", "0") not in ("", "0") or tried or not cache.store(marker, b""):
+    if recorder.variable("CONTEXT_HOOKS_OFFLINE") not in (None, "", "0"):
+        return None
+    marker, today = f"{_own_copy(encoding)}.tried", str(recorder.today).encode()
+    if (recorder.is_file(marker) and recorder.read(marker) == today) or not cache.store(marker, today):
         return None
     import threading
     from http.client import HTTPException
     from urllib.request import urlopen
 
-    address = f"{os.environ.get('CONTEXT_HOOKS_VOCABULARY_URL', _ADDRESS)}/{encoding}.tiktoken"
+    address = f"{recorder.variable('CONTEXT_HOOKS_VOCABULARY_URL') or _ADDRESS}/{encoding}.tiktoken"
     answered = threading.Event()
 
     def fetch() -> None:
@@ -84,23 +99,14 @@ def download(encoding: str) -> bytes | None:
     worker.start()
     if answered.wait(_ANSWER_SECONDS):
         worker.join(_DOWNLOAD_SECONDS)
-    return _read(encoding, _own_copy(encoding))
+    return _read(recorder, encoding, _own_copy(encoding))
 
 
 def load(encoding: str, data: bytes) -> Encoding:
-    """Builds tiktoken's encoding from these bytes, which it takes only from a cache folder."""
-    import tempfile
+    """Builds an encoding from its vocabulary, which has a token in base64 and its rank on each line."""
+    from base64 import b64decode
 
     import tiktoken
 
-    previous = os.environ.get("TIKTOKEN_CACHE_DIR")
-    with tempfile.TemporaryDirectory() as folder:
-        with open(os.path.join(folder, _tiktoken_name(encoding)), "wb") as file:
-            file.write(data)
-        os.environ["TIKTOKEN_CACHE_DIR"] = folder
-        try:
-            return tiktoken.get_encoding(encoding)
-        finally:
-            del os.environ["TIKTOKEN_CACHE_DIR"]
-            if previous is not None:
-                os.environ["TIKTOKEN_CACHE_DIR"] = previous
+    ranks = {b64decode(token): int(rank) for token, rank in map(bytes.split, data.splitlines())}
+    return tiktoken.Encoding(encoding, pat_str=_PIECES[encoding], mergeable_ranks=ranks, special_tokens={})

@@ -14,7 +14,6 @@ from context_hooks.edits import write
 from context_hooks.edits.write import Edit
 from context_hooks.engine.report import build_report
 from context_hooks.output import console, report
-from context_hooks.project import shell
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import scan_trackers
 from context_hooks.snapshot.paths import is_outside
@@ -101,7 +100,7 @@ def command(
 
 def _agent_hooks(project: Project, agents: list[str]) -> tuple[list[Edit], list[str]]:
     """The edits to the clients' settings, and what their user must know. Shared files get the bare name."""
-    snapshot, program = project.snapshot, shell.program()
+    snapshot, program = project.snapshot, project.shell.program
     edits, advice = [], []
     for client in (client for name, client in agent_settings.CLIENTS.items() if name in agents):
         edit, personal = write.begin(snapshot, client.settings), client.personal_settings

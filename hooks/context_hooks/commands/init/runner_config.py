@@ -22,6 +22,7 @@ from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.edits.lines import newline
 from context_hooks.edits.write import Edit
 from context_hooks.snapshot.git import Git, remote_head
+from context_hooks.snapshot.recorder import Recorder
 
 HOOK_IDS = list(dict.fromkeys(rule.hook for rule in RULES.values()))
 _STAGES = ("pre-commit", "pre-merge-commit", "manual")
@@ -155,9 +156,8 @@ def _installed_from() -> tuple[str | None, str | None]:
         if "vcs_info" in record:
             return record["url"], record["vcs_info"]["commit_id"]
         folder = url2pathname(urlsplit(record["url"]).path)
-        git = Git.find(folder) if os.path.exists(f"{folder}/.git") else None
+        git = Git.find(folder, Recorder()) if os.path.exists(f"{folder}/.git") else None
         if git and (head := git.commit("HEAD")):
             # pre-commit installs from a shallow clone in its cache, which may be cleaned away.
-            is_cache = os.path.exists(f"{os.path.dirname(folder)}/db.db") or git.shallow
-            return (git.setting("remote.origin.url") if is_cache else "") or folder, head.id
+            return (git.setting("remote.origin.url") if git.shallow else "") or folder, head.id
     return None, None

@@ -74,7 +74,7 @@ def _points(
 
     def measure() -> tuple[Snapshot, int]:
         snapshot = Snapshot(project.snapshot.names, git, entries, Mode.COMMIT)
-        return snapshot, max((boot.size for boot in project.with_snapshot(snapshot).boot_sets), default=0)
+        return snapshot, max((boot.size for boot in project.at(snapshot).boot_sets), default=0)
 
     found = []
     snapshot, size = measure()
