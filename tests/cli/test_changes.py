@@ -121,6 +121,9 @@ def test_wiped(repo, files, rules):
     [
         ("Run `build.sh`.", ["stale-path"]),
         ("Run `scripts/gone.py`.", ["stale-path"]),
+        ("Run `scripts/never.py`.", []),
+        ("Track the time of each check in `scripts/heartbeat-state.py`.", []),
+        ("- [ ] Weekly price sync. New script: `scripts/sync-prices.py`", []),
         ("Run `scripts/keep.py`, or `keep.py`, or `scripts/*.py`.", []),
         ("Create `scripts/new.py`.", []),
         ("Track it in `scripts/state.json`.", []),
@@ -129,6 +132,8 @@ def test_wiped(repo, files, rules):
     ],
 )
 def test_stale_path(repo, line, rules):
+    repo.commit({"scripts/gone.py": "", "scripts/local.py": ""})
+    repo.git("rm", "-q", "scripts/gone.py", "scripts/local.py")
     repo.commit({"CLAUDE.md": line, "build.sh": "", "scripts/keep.py": "", ".gitignore": "local.py"})
     repo.git("rm", "-q", "build.sh")
     assert repo.rules("boot-budget") == rules

@@ -10,7 +10,7 @@ import pytest
         ("docs/style.md", "CLAUDE.md"),
         ("docs/other.md", "not loaded"),
         ("CLAUDE.md:2", "marked-as-violation"),
-        ("CLAUDE.md:3", "dated-order"),
+        ("CLAUDE.md:3", "no-incident"),
     ],
 )
 def test_a_subject_is_explained(repo, subject, words):

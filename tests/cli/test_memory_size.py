@@ -140,3 +140,14 @@ def test_renaming_a_read_only_file_deletes_it(repo, files):
     repo.commit(files)
     repo.git("mv", "SOUL.md", "OLD.md")
     assert "deletes" in repo.findings("memory-size")[-1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("path", "is_reported"), [("MEMORY.md", True), (".claude/agent-memory/tester/MEMORY.md", False)]
+)
+def test_a_subagents_notes_are_not_sent_into_every_session(repo, path, is_reported):
+    notes = "## Conventions\n\n- Sort the imports.\n\n## Notes\n\n" + "- A note.\n" * 190
+    repo.stage({"CLAUDE.md": "Be brief.\n", path: notes})
+    rules = repo.rules("memory-size")
+    assert "near-limit" in rules
+    assert ("identity-in-memory" in rules) == is_reported

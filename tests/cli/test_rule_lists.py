@@ -44,6 +44,81 @@ def test_in_a_file_of_principles_one_case_blocks(repo):
     assert "add this date to the principle at line 7" in finding["message"]
 
 
+DECLARED = "files:\n  MEMORY.md: {format: principles}\n"
+PARCEL = "- **2026-08-25** Said the parcel had shipped; the label was never printed.\n"
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        PARCEL,
+        "- 25 Aug 2026: Das Paket war noch hier.\n",
+        "- [x] 2026-08-25 the parcel\n",
+        "  - 2026-08-25 the parcel\n",
+        "\n(2026-08-25) The parcel.\n",
+        "\n## 2026-08-25\n\n- The parcel.\n",
+        "\n| Day | What |\n|---|---|\n| 2026-08-25 | The parcel |\n",
+    ],
+)
+def test_a_file_of_principles_takes_no_clause_that_opens_with_a_date(repo, added):
+    base = repo.commit({".context-hooks.yaml": DECLARED, "MEMORY.md": PRINCIPLES})
+    repo.stage({"MEMORY.md": PRINCIPLES + added})
+    assert levels(repo) == [("case-list", "error")]
+    repo.commit()
+    assert (repo.rules(DETECTOR), repo.rules(DETECTOR, "--base", base)) == ([], ["case-list"])
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "- Print the label first. (lineage: 2026-08-25)\n",
+        "- Print the label first. (lineage: 2026-08-24,\n  2026-08-25). Then post it.\n",
+        "  - lineage:\n    - 2026-08-24\n    - 2026-08-25\n",
+        "- 1/2 of the stock stays in the cellar.\n",
+        "\n```\n2026-08-25 a sample\n```\n",
+    ],
+)
+def test_a_file_of_principles_takes_lineage(repo, added):
+    repo.commit({".context-hooks.yaml": DECLARED, "MEMORY.md": PRINCIPLES})
+    repo.stage({"MEMORY.md": PRINCIPLES + added})
+    assert repo.rules(DETECTOR) == []
+
+
+def test_a_dated_clause_that_was_there_may_be_reworded_or_renamed(repo):
+    text = f"---\nformat: principles\n---\n{PRINCIPLES}{PARCEL}"
+    repo.commit({"CLAUDE.md": text})
+    repo.stage({"CLAUDE.md": text.replace("parcel", "box")})
+    assert repo.rules(DETECTOR) == []
+    repo.git("mv", "CLAUDE.md", "AGENTS.md")
+    assert repo.rules(DETECTOR) == []
+
+
+def test_a_new_case_in_a_file_of_principles_is_reported_once(repo):
+    repo.commit({".context-hooks.yaml": DECLARED, "MEMORY.md": PRINCIPLES})
+    repo.stage({"MEMORY.md": PRINCIPLES + NEW})
+    assert repo.rules(DETECTOR).count("case-list") == 1
+
+
+def test_alike_dated_sections_warn_unless_they_are_marked_as_violations(repo):
+    def sections(label):
+        body = "I forgot to open the live page after the deploy. Always look."
+        return "".join(f"## 2026-04-1{n} {label}: the deploy\n\n{body}\n\n" for n in range(3))
+
+    repo.stage({"CLAUDE.md": sections("note")})
+    (finding,) = repo.findings(DETECTOR)
+    assert finding["severity"] == "warning"
+    assert "`format: principles`" in finding["message"]
+    repo.stage({"CLAUDE.md": sections("violation")})
+    assert levels(repo) == [("case-list", "error")]
+
+
+def test_a_log_of_built_features_is_no_list_of_cases(repo):
+    body = "The list page showed every packet, and members didn't find one. Now it has a filter."
+    log = "".join(f"### Packet search (round {n}, 2026-06-0{n})\n{body}\n\n" for n in range(1, 5))
+    repo.stage({"CLAUDE.md": f"# Seed library\n\n## Build status\n\n{log}"})
+    assert repo.rules(DETECTOR) == []
+
+
 def test_a_new_case_names_the_closest_clause_on_its_own_commit_only(repo):
     repo.commit({"CLAUDE.md": PRINCIPLES})
     repo.stage({"CLAUDE.md": PRINCIPLES + NEW})
@@ -61,11 +136,11 @@ def test_a_new_case_names_the_closest_clause_on_its_own_commit_only(repo):
     [
         (
             "Always run the whole test suite before you push anything to main.",
-            "**Always** run the whole test suite before you push to main!",
+            "**Always** run the whole test suite before you push anything to main!",
         ),
         (
             "메인 브랜치에 푸시하기 전에 전체 테스트를 반드시 실행한다.",
-            "메인 브랜치에 푸시하기 전에는 전체 테스트를 반드시 실행한다",
+            "메인 브랜치에 푸시하기 전에, 전체 테스트를 반드시 실행한다",
         ),
     ],
 )
@@ -81,6 +156,39 @@ def test_lines_that_differ_in_an_address_are_not_restated(repo, page, rules):
     line = "Source: (go to or request this content to learn more) https://example.invalid/docs/tools/"
     repo.stage({"CLAUDE.md": f"{line}add\n\nBe brief.\n\n{line}{page}\n"})
     assert repo.rules(DETECTOR) == rules
+
+
+WIPE = "- Always wipe the counter and the scales with a dry cloth before closing.\n"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("- `2026-03-20` — First version of this CLAUDE.md written.",) * 2,
+        ("> Last checked by the nightly job on 2026-08-22 at 02:24",) * 2,
+        ("Run this command before you push anything to main:",) * 2,
+        (WIPE, WIPE.replace("dry", "wet")),
+        (f"{WIPE}  Use `wipe -v`.", f"{WIPE}  Use `wipe -V`."),
+        (f"{WIPE}  ✅", f"{WIPE}  ❌"),
+    ],
+)
+def test_records_lead_ins_and_lines_that_differ_are_not_restated(repo, one, other):
+    repo.stage({"CLAUDE.md": f"# Shop\n\n{one}\n", "till/CLAUDE.md": f"# Till\n\n{other}\n"})
+    assert repo.rules(DETECTOR) == []
+
+
+@pytest.mark.parametrize(("heading", "rules"), [("Oven", ["restated"]), ("Till", [])])
+def test_within_a_file_a_line_is_restated_only_under_the_same_heading(repo, heading, rules):
+    repo.stage({"CLAUDE.md": f"## Oven\n\n{WIPE}\n## {heading}\n\n{WIPE}"})
+    assert repo.rules(DETECTOR) == rules
+
+
+def test_an_agent_that_may_not_be_in_use_joins_no_files(repo):
+    repo.stage({"AGENTS.md": f"# Shop\n\n{WIPE}", "till/AGENTS.md": f"# Till\n\n{WIPE}"})
+    assert repo.rules(DETECTOR) == ["restated"]
+    for folder in ("", "till/"):
+        repo.stage({f"{folder}SOUL.md": "Calm.\n", f"{folder}IDENTITY.md": "Fern\n"})
+    assert repo.rules(DETECTOR) == []
 
 
 def test_a_kept_term_may_move_but_not_vanish(repo):

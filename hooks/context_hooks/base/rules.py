@@ -101,7 +101,7 @@ RULES = {
     "stale-path": Rule(
         _BOOT,
         Severity.WARNING,
-        "A boot file names, in a code span, a path that is gone.",
+        "A boot file names, in a code span, a file that git once had and that is gone.",
         "The agent will run or read something that is no longer there.",
         "Correct the path, or remove the mention.",
     ),
@@ -171,7 +171,7 @@ RULES = {
     "identity-in-memory": Rule(
         _MEMORY,
         Severity.WARNING,
-        "A nearly full memory file holds persona, voice or procedure.",
+        "A nearly full memory file holds persona, voice or procedure. A subagent's memory is left alone.",
         "These do not decay as work notes do, and should not be cut with them.",
         "Move them to another file that loads at start.",
         whole_file=True,
@@ -180,8 +180,9 @@ RULES = {
         _CASES,
         Severity.ERROR,
         (
-            "A file stores its rules as dated cases. It blocks when three are alike or marked as"
-            " violations, or under `format: principles`; three unlike ones are a warning."
+            "A file stores its rules as dated cases. It blocks when three are marked as violations, or when"
+            " three bullets, paragraphs or rows are alike; any other three are a warning. Under"
+            " `format: principles` one case blocks, and so does a new clause that opens with a date."
         ),
         "The file grows, the rule is buried, and a variation that is not on the list looks allowed.",
         "Run `context-hooks fold FILE --brief`, and state each principle once with its dates as lineage.",
@@ -200,7 +201,7 @@ RULES = {
     "restated": Rule(
         _CASES,
         Severity.WARNING,
-        "One session loads a rule, almost word for word, more than once.",
+        "One session loads a rule, in the same words, more than once.",
         "Copies cost twice, and drift apart.",
         "Keep it in one place.",
     ),

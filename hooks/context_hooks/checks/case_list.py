@@ -6,9 +6,8 @@ from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_size
 from context_hooks.base.text import clip, join_truncated, pluralize
-from context_hooks.clauses.case import Case
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import CaseGroup, rule_reader
+from context_hooks.project.rule_files import Case, CaseGroup, rule_reader
 
 _MOST_LISTED = 8
 _MOST_GROUPS = 3
@@ -22,24 +21,18 @@ def case_list(project: Project, path: str) -> Iterator[Finding]:
     if len(cases) < least and not principles_only:
         return
     groups = reader.case_groups(path)
-    marked = sum(case.is_violation for case in cases)
-    alike = max((len(group.cases) for group in groups if group.are_alike), default=1)
-    level = None
     if principles_only:
-        cause = "this file holds principles only"
-    elif marked >= least:
-        cause = f"{marked} are marked as violations, and {least} block"
-    elif alike >= least:
-        cause = f"{alike} are alike, and {least} block"
+        cause, level = "this file holds principles only", None
     else:
-        cause, level = f"{least} that are alike would block", Severity.WARNING
+        cause, level = _verdict(cases, groups, least)
     spans = tuple(case.span for case in cases)
     size = format_size(sum(map(reader.document(path).size, spans)))
-    verb = "each record" if cases[1:] else "records"
+    verb = "each record" if len(cases) > 1 else "records"
     details = [f"{case.span[0]}: {clip(case.text, 90)}" for case in cases[:_MOST_LISTED]]
-    if cases[_MOST_LISTED:]:
+    if len(cases) > _MOST_LISTED:
         details.append(f"and {len(cases) - _MOST_LISTED:,} more")
-    details += _principles_to_join(project, path, cases) if principles_only else ()
+    if principles_only:
+        details += _principles_to_join(project, path, cases)
     details += _folded_forms(groups)
     yield Finding(
         "case-list",
@@ -53,6 +46,22 @@ def case_list(project: Project, path: str) -> Iterator[Finding]:
         (Figure(path, "cases", len(cases)),),
         amount=len(cases),
     )
+
+
+def _verdict(cases: Sequence[Case], groups: Sequence[CaseGroup], least: int) -> tuple[str, Severity | None]:
+    """Why the cases block or do not, with the severity where they do not."""
+    marked = [case for case in cases if case.is_violation]
+    if len(marked) >= least:
+        return f"{len(marked)} are marked as violations, and {least} block", None
+    # Logs are kept as dated sections, and a log's entries are alike without being one rule.
+    alike = [[case for case in group.cases if not case.is_section] for group in groups if group.are_alike]
+    alike += [[case] for case in cases if not case.is_section]
+    most = max(map(len, alike), default=0)
+    if most >= least:
+        return f"{most} are alike, and {least} block", None
+    if any(case.is_section for case in cases):
+        return "dated sections may be a log, so they block only under `format: principles`", Severity.WARNING
+    return f"{least} that are alike would block", Severity.WARNING
 
 
 def _principles_to_join(project: Project, path: str, cases: Sequence[Case]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
+from context_hooks.agents.claude_code.memory import SUBAGENT_FOLDERS
 from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_size
@@ -40,25 +41,30 @@ def find(project: Project) -> Iterator[Finding]:
     by_path: dict[str, list[FileLimit]] = {}
     for cap in guarded_files.file_limits(project):
         by_path.setdefault(cap.path, []).append(cap)
-    memories = guarded_files.memory_files(project)
     for path, caps in by_path.items():
-        source = project.snapshot.read(path)
-        if source and source.problem and not any(cap.cut.dropped for cap in caps):
-            if memories.get(path) is False:
-                continue
-            source.checked()
-        findings = list(_over(project, caps)) or list(_near(project, caps))
-        used = sum(gauge.used for cap in caps for gauge in cap.cut.gauges)
-        findings = [finding._replace(amount=used) for finding in findings]
-        about = project.declared(path).description
-        yield from (finding.noting(f"the file holds: {about}") if about else finding for finding in findings)
-        if findings and memories.get(path):
-            yield from _identity(project, path)
-        if not all(gauge.exact for cap in caps for gauge in cap.cut.gauges):
-            yield estimated_warning(path)
+        yield from _of_file(project, path, caps)
     yield from read_only.violations(project)
     yield from wiped_files(project)
     yield from orphan_memories(project)
+
+
+def _of_file(project: Project, path: str, caps: list[FileLimit]) -> Iterator[Finding]:
+    is_memory = guarded_files.memory_files(project).get(path)
+    source = project.snapshot.read(path)
+    if source and source.problem and not any(cap.cut.dropped for cap in caps):
+        if is_memory is False:
+            return
+        source.checked()
+    findings = list(_over(project, caps)) or list(_near(project, caps))
+    gauges = [gauge for cap in caps for gauge in cap.cut.gauges]
+    about = project.declared(path).description
+    for finding in findings:
+        finding = finding._replace(amount=sum(gauge.used for gauge in gauges))
+        yield finding.noting(f"the file holds: {about}") if about else finding
+    if findings and is_memory:
+        yield from _identity(project, path)
+    if not all(gauge.exact for gauge in gauges):
+        yield estimated_warning(path)
 
 
 def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
@@ -101,6 +107,8 @@ def _near(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
 
 
 def _identity(project: Project, path: str) -> Iterator[Finding]:
+    if any(folder in f"/{path}" for folder in SUBAGENT_FOLDERS):
+        return  # Any other home for a subagent's notes would load in every session.
     document = parse(project.snapshot.text(path))
     sections = identity_sections(document, project.phrases)
     if parts := [

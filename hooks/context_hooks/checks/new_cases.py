@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.text import clip
-from context_hooks.clauses.case import Case
+from context_hooks.clauses.evidence import EvidenceReader
 from context_hooks.clauses.split import Clause
-from context_hooks.markdown.document import parse
+from context_hooks.markdown.document import Document, parse
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import rule_reader
+from context_hooks.project.rule_files import Case, rule_reader
 
 _MOST_NEAR = 5
 _MOST_NEW = 20
@@ -25,19 +25,19 @@ def new_cases(project: Project, old_texts: dict[str, str]) -> Iterator[Finding]:
     reader = rule_reader(project)
     now = {path: reader.cases(path) for path in old_texts}
     # A case that was reworded, or moved here from another file, is not new.
-    old = (
-        [case for path, text in old_texts.items() for case in reader.cases(path, text)]
-        if any(now.values())
-        else []
-    )
+    old = []
+    if any(now.values()):
+        old = [case for path, text in old_texts.items() for case in reader.cases(path, text)]
     added = Counter(case.day for cases in now.values() for case in cases) - Counter(case.day for case in old)
     known = {case.text for case in old}
     for path, text in old_texts.items():
         fresh = [
             number for number, case in enumerate(now[path]) if case.day in added and case.text not in known
         ]
-        yield from _dated(project, path, now[path], fresh) if fresh else ()
-        yield from _undated(project, path, len(now[path]), text) if text else ()
+        if fresh:
+            yield from _dated(project, path, now[path], fresh)
+        if text:
+            yield from _undated(project, path, len(now[path]), text)
 
 
 def _dated(project: Project, path: str, cases: Sequence[Case], fresh: Sequence[int]) -> Iterator[Finding]:
@@ -61,26 +61,36 @@ def _dated(project: Project, path: str, cases: Sequence[Case], fresh: Sequence[i
         )
 
 
+def _adds_rule(project: Project, document: Document, old_lines: set[str]) -> bool:
+    """Whether a file has gained lines that may be a rule. Only then is it worth comparing its clauses."""
+    lines = list(map(str.strip, document.lines))
+    # Where as many lines went as came, the new ones are rewordings.
+    if len(set(lines) - old_lines) <= len(old_lines.difference(lines)):
+        return False
+    words = EvidenceReader(project.phrases["rules"])
+    added = [(line, document.section_at(n)) for n, line in enumerate(lines, 1) if line not in old_lines]
+    return any(words.may_be_rule(line.lstrip("-*+ "), (*part.above, part.title)) for line, part in added)
+
+
 def _undated(project: Project, path: str, case_count: int, old_text: str) -> Iterator[Finding]:
     """A note for each new rule that is close to two or more earlier ones."""
     reader = rule_reader(project)
-    old_lines = set(map(str.strip, parse(old_text).lines))
-    lines = list(map(str.strip, reader.document(path).lines))
-    # Where as many lines went as came, the new ones are rewordings.
-    if len(set(lines) - old_lines) <= len(old_lines.difference(lines)):
-        return
-    added = [number for number, line in enumerate(lines, 1) if line not in old_lines]
-    if not reader.detector.may_hold_rule(reader.document(path), added):
+    document, old_lines = reader.document(path), set(map(str.strip, parse(old_text).lines))
+    if not _adds_rule(project, document, old_lines):
         return
     index = reader.index(path)
     fresh = {
-        number for number, clause in enumerate(index.clauses) if lines[clause.span[0] - 1] not in old_lines
+        number
+        for number, clause in enumerate(index.clauses)
+        if document.lines[clause.span[0] - 1].strip() not in old_lines
     }
     earlier = set(range(len(index.clauses))) - fresh
-    for number in sorted(fresh) if len(fresh) <= _MOST_NEW else ():
+    if len(fresh) > _MOST_NEW:
+        return
+    for number in sorted(fresh):
         clause = index.clauses[number]
         near = [other for likeness, other in index.nearest(number, earlier, _MOST_NEAR) if likeness >= _CLOSE]
-        if number >= case_count and near[1:] and not clause.is_row and index.is_rule(number):
+        if number >= case_count and len(near) > 1 and not clause.is_row and index.is_rule(number):
             message = f"a new rule is close to {len(near)} earlier ones: {clip(clause.summary, 60)}"
             advice = "if they are one rule, widen one of them to cover this case, and delete the new clause"
             yield Finding(

@@ -26,7 +26,11 @@ def find(project: Project) -> Iterator[Finding]:
     change = project.change if files else None
     if change and (changed := [path for path in files if path in change.paths]):
         from context_hooks.checks.new_cases import new_cases
+        from context_hooks.checks.principles import added_dated_clauses
 
+        for path in changed:
+            if project.declared(path).format == "principles":
+                yield from added_dated_clauses(project, change, path)
         yield from new_cases(project, {path: change.before.text(path) for path in changed})
     for path, span, earlier in reader.repeats(files):
         others = join_truncated(f"{other}:{first}" for other, (first, _) in earlier)

@@ -1,17 +1,12 @@
-"""Finds the dated cases of a file: each clause with its evidence, and the decision that `reasons` makes
-on it.
-"""
+"""Finds the dated cases of a file. A case tells of an incident on some day, and is kept as a rule."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from context_hooks.base.reasons import Decision, decide
-from context_hooks.clauses.case import Case
-from context_hooks.clauses.evidence import EvidenceReader, Place, readable
-from context_hooks.clauses.reasons import CASE_REASONS, CaseEvidence, Outcome
+from context_hooks.base.reasons import Decision
+from context_hooks.clauses.evidence import ClauseEvidence, EvidenceReader, Place
 from context_hooks.clauses.split import Clause, clauses, has_words
 from context_hooks.clauses.stamps import DateEvidence, IncidentDateFinder
 from context_hooks.dates.grammar import Grammar
@@ -19,6 +14,12 @@ from context_hooks.languages import Phrasebook
 from context_hooks.markdown.document import Document
 
 _OPENING = 300
+
+
+class Outcome(StrEnum):
+    VIOLATION = "a dated case, marked as a violation"
+    CASE = "a dated case"
+    NONE = "no case"
 
 
 class Ruling(NamedTuple):
@@ -30,55 +31,86 @@ class Ruling(NamedTuple):
     def is_case(self) -> bool:
         return self.decision.outcome != Outcome.NONE
 
+    @property
+    def is_violation(self) -> bool:
+        return self.decision.outcome == Outcome.VIOLATION
+
+
+def _why_undated(date: DateEvidence) -> Decision:
+    """The decision on a clause that names no day on which something happened."""
+    if date.pointer:
+        meaning = "it is a task, or points to another file"
+        return Decision("task-or-pointer", Outcome.NONE, meaning, [date.pointer])
+    if date.lineage:
+        return Decision("lineage", Outcome.NONE, "its dates are lineage", [date.lineage])
+    if date.other_day:
+        meaning = "its date is a deadline or the like, not the day of an incident"
+        return Decision("other-day", Outcome.NONE, meaning, [date.other_day])
+    return Decision("undated", Outcome.NONE, "it has no date", [])
+
+
+def classify(date: DateEvidence, words: ClauseEvidence, place: Place | None, heading: str) -> Decision:
+    """Decides whether a dated clause is a case. `heading` is the heading or bullet that gives its place."""
+    day = date.day
+    if date.is_stamp and words.violation_label:
+        meaning = "it is labelled as a broken rule"
+        return Decision("marked-as-violation", Outcome.VIOLATION, meaning, [day, words.violation_label])
+    if place == Place.LOG:
+        return Decision("log-entry", Outcome.NONE, "it is an entry of a log or a schedule", [heading])
+    # An order alone is advice only where the date stands apart from the sentence.
+    advice = words.advice if date.is_stamp else words.stated_rule or words.modal
+    if words.incident and advice:
+        meaning = "it tells what went wrong, and what to do"
+        return Decision("incident-and-advice", Outcome.CASE, meaning, [day, words.incident, advice])
+    if words.milestone and place != Place.LESSONS:
+        meaning = "it records that something was done or decided"
+        return Decision("milestone", Outcome.NONE, meaning, [words.milestone])
+    if date.is_stamp and (decision := _weaker_case(day, words, place, heading)):
+        return decision
+    return Decision("no-incident", Outcome.NONE, "it is dated, but draws no rule from an incident", [day])
+
+
+def _weaker_case(day: str, words: ClauseEvidence, place: Place | None, heading: str) -> Decision | None:
+    """The signs of a case that count only when its date stands apart from the sentence."""
+    if place == Place.LESSONS:
+        meaning = "it is dated, under a heading of lessons"
+        return Decision("dated-lesson", Outcome.CASE, meaning, [day, heading])
+    order = words.stated_rule or words.order
+    if words.story and words.contrast and order:
+        meaning = "it tells of something that did not go as it should, and what to do"
+        return Decision("slip-and-advice", Outcome.CASE, meaning, [day, words.story, words.contrast, order])
+    if place == Place.RULES and (words.incident or (words.story and not words.advice)):
+        found = [day, heading, words.incident or words.story]
+        return Decision("story-under-a-rule", Outcome.CASE, "it tells of the past, under a rule", found)
+    return None
+
 
 class CaseDetector:
     def __init__(self, phrasebook: Phrasebook, grammar: Grammar) -> None:
         self._grammar = grammar
         self._reader = EvidenceReader(phrasebook["rules"])
-        self._wording = lru_cache(maxsize=1024)(self._reader.evidence)
         self._dates = IncidentDateFinder(phrasebook["rules"], grammar)
 
-    def cases(self, path: str, document: Document) -> list[Case]:
-        return [
-            Case(clause.span, day, clause.summary, decision.outcome == Outcome.VIOLATION)
-            for clause, day, decision in self.rulings(path, document, skim=True)
-            if decision.outcome != Outcome.NONE
-        ]
-
-    def rulings(self, path: str, document: Document, skim: bool = False) -> Iterator[Ruling]:
-        """The decision on each clause. No two of them overlap. `skim` leaves out table rows of mere data."""
+    def rulings(self, path: str, document: Document) -> Iterator[Ruling]:
+        """The decision on each clause. No two of them overlap."""
         name = path.rpartition("/")[2].rpartition(".")[0]
         for section, grouped in groupby(clauses(document, self._grammar), lambda clause: clause.section):
-            own, headings = list(grouped), (name, *section.above, section.title)
-            heading = self._dates.find(section.title, in_heading=True)
-            if heading.day and own[0].is_section and not own[1:]:
-                yield self._under_dated_heading(own, heading, headings)
-                continue
-            read = (
-                clause for clause in own if not (skim and clause.is_row and self._is_data(clause, headings))
-            )
-            rulings = [self._rule_on(clause, self._dates.find(clause.whole), headings) for clause in read]
-            # All that stands under a dated heading is one case, unless it holds cases of other days.
-            if heading.day and not any(each.is_case and each.day != heading.day.text for each in rulings):
-                whole = self._under_dated_heading(own, heading, headings)
-                rulings = [whole] if whole.is_case or not any(each.is_case for each in rulings) else rulings
-            yield from rulings
+            yield from self._of_section(list(grouped), (name, *section.above, section.title))
 
-    def may_hold_rule(self, document: Document, lines: Sequence[int]) -> bool:
-        """Whether some lines are worded as a rule, or stand among rules or lessons."""
-        sections = (document.section_at(line) for line in lines)
-        places = {self._reader.place((*each.above, each.title)) for each in sections}
-        texts = (document.lines[line - 1].lstrip("-*+ ") for line in lines)
-        return bool(places & {Place.RULES, Place.LESSONS}) or any(
-            self._reader.evidence(each).may_be_rule for each in texts
-        )
-
-    def _is_data(self, row: Clause, headings: tuple[str, ...]) -> bool:
-        """Whether it lacks what every case has: advice, a label, or a place among rules or lessons."""
-        if self._reader.place(headings, row.around) in (Place.LESSONS, Place.RULES):
-            return False
-        words = self._wording(re.sub(r"\d", "0", row.text))
-        return not (words.advice or words.hint or words.violation_label)
+    def _of_section(self, body: Sequence[Clause], headings: tuple[str, ...]) -> list[Ruling]:
+        date = self._dates.find(body[0].section.title, in_heading=True)
+        if date.day and body[0].is_section:
+            return [self._under_dated_heading(body, date, headings)]
+        # A date deep inside a section does not date the section.
+        text_length = _OPENING if body[0].is_section else None
+        rulings = [self._rule_on(part, self._dates.find(part.whole[:text_length]), headings) for part in body]
+        case_days = {ruling.day for ruling in rulings if ruling.is_case}
+        # All that stands under a dated heading is one case, unless it holds cases of other days.
+        if date.day and case_days <= {date.day}:
+            whole = self._under_dated_heading(body, date, headings)
+            if whole.is_case or not case_days:
+                return [whole]
+        return rulings
 
     def _under_dated_heading(
         self, body: Sequence[Clause], date: DateEvidence, headings: tuple[str, ...]
@@ -89,18 +121,12 @@ class CaseDetector:
         return self._rule_on(whole, DateEvidence(lineage=lineage) if lineage.isalpha() else date, headings)
 
     def _rule_on(self, clause: Clause, date: DateEvidence, headings: tuple[str, ...]) -> Ruling:
-        text = clause.whole if date.day and (clause.is_row or has_words(self._grammar, clause.whole)) else ""
-        words = self._reader.evidence(text)
-        if (
-            clause.is_section
-            and date.day
-            and date.day.start > _OPENING
-            and not (words.rule_label or words.violation_label)
-        ):
-            lines = readable(text)  # A long section has every sign somewhere, so only the date's line counts.
-            words = self._reader.evidence(
-                lines[: date.day.end].rpartition("\n")[2] + lines[date.day.end :].partition("\n")[0]
-            )
-        place, heading = self._reader.telling_heading(headings, clause.around) if text else (None, "")
-        evidence = CaseEvidence(date, words, place, heading)
-        return Ruling(clause, evidence.day, decide(CASE_REASONS, evidence))
+        if not date.day:
+            return Ruling(clause, "", _why_undated(date))
+        if not clause.is_row and not has_words(self._grammar, clause.whole):
+            return Ruling(clause, "", _why_undated(DateEvidence(lineage=date.day)))
+        words = self._reader.evidence(clause.whole)
+        if clause.is_section:  # Nearly every section has a "but" somewhere, so there it shows no slip.
+            words = words._replace(contrast="")
+        place, heading = self._reader.deciding_heading(headings, clause.around)
+        return Ruling(clause, date.day, classify(date, words, place, heading))

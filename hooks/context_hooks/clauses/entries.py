@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from context_hooks.base.text import Span, line_numbers
-from context_hooks.clauses.split import clauses, label_of, parts_of
+from context_hooks.clauses.split import clauses, label_of
 from context_hooks.dates.grammar import Grammar
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown import inline
@@ -94,17 +94,14 @@ class Outline:
         """The last line of a section that is one entry, or 0. A plain list under a heading is never one."""
         if not section.level or section is self.document.title:
             return 0
+        inside = self.document.prose[section.first : section.last]
+        subheadings = [normal(line.strip("# ")) for line in inside if line.startswith("#")]
+        if len(subheadings) > 1 and self._field_labels.issuperset(subheadings[:2]):
+            return self.end_of(section) if len(subheadings) == len(set(subheadings)) else 0
         own = [block for block in blocks if block.kind not in ("rule", "footnote")]
-        lines = (line for part in parts_of(own) for line in self.document.prose[part.first - 1 : part.last])
-        fields = [label for label in map(self._field, lines) if label]
         last = self._section_ends.get(section.first, 0)
-        if len(fields) == len(set(fields)) > 1:
+        if own and self.has_fields(Entry((own[0].first, own[-1].last), section)):
             return max(last, own[-1].last)
-        inner = (
-            self.document.section_at(line) for line in range(own[-1].last if own else section.first, last)
-        )
-        if titles := {normal(each.title) for each in inner if each is not section}:
-            return last if titles & self._field_labels else 0
         is_checklist = re.search(r"\[[ xX]\] ", self.document.source((section.first, last)))
         return last if not is_checklist and any(block.kind == "paragraph" for block in own) else 0
 

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from context_hooks.base.text import Span, line_numbers
-from context_hooks.clauses.evidence import EvidenceReader, Place
+from context_hooks.clauses.evidence import EvidenceReader
 from context_hooks.clauses.similarity import TfIdfIndex, highest
 from context_hooks.clauses.split import Clause, clauses
 from context_hooks.dates.grammar import Grammar
@@ -59,9 +59,8 @@ class ClauseIndex:
 
     def is_rule(self, number: int) -> bool:
         clause = self.clauses[number]
-        place = self._reader.place((*clause.section.above, clause.section.title))
-        is_placed = place in (Place.RULES, Place.LESSONS) and not clause.is_row
-        return number in self._cases or is_placed or self._reader.evidence(clause.whole).may_be_rule
+        headings = () if clause.is_row else (*clause.section.above, clause.section.title)
+        return number in self._cases or self._reader.may_be_rule(clause.whole, headings)
 
     def groups(self) -> list[SimilarClauses]:
         """The likeliest groups, best first, with no clause in two. Rules come before facts and table rows."""

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 
 from context_hooks.clauses.entries import Entry, Outline
-from context_hooks.clauses.evidence import EvidenceReader, Place
+from context_hooks.clauses.evidence import EvidenceReader
 from context_hooks.languages import Phrasebook
 from context_hooks.languages.lexicon import Lexicon
 from context_hooks.markdown import inline
@@ -39,14 +39,9 @@ class HintReader:
         titles = [section.title for section in outline.document.headings_over(entry.span[0])]
         in_heading = set().union(*map(self._heading.kinds, titles))
         in_text = self._text.kinds(inline.plain(text))
-        # An index entry says what it is in the name of its file, such as feedback_tests.md.
-        linked = re.findall(r"\]\((\w+?)_", text)[:1]
         if "[ ]" in text:
             return Hint.OPEN
-        if (
-            self._evidence.place((*titles, *linked)) in (Place.RULES, Place.LESSONS)
-            or self._evidence.evidence(text).may_be_rule
-        ):
+        if self._evidence.may_be_rule(text, tuple(titles)):
             return Hint.RULE
         if "identity" in in_heading:
             return Hint.IDENTITY

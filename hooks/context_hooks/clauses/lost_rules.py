@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from context_hooks.clauses.evidence import EvidenceReader, Place, readable
+from context_hooks.clauses.evidence import EvidenceReader, readable
 from context_hooks.clauses.similarity import terms
 from context_hooks.clauses.split import Clause, clauses
 from context_hooks.dates.days import days_in
@@ -23,8 +23,7 @@ def lost_rules(old: Document, new: Sequence[Document], words: Groups, grammar: G
     term_sets = [_terms(text, stop_words) for text in now]
     days = {day.text for text in now if text not in unchanged for day in days_in(grammar, readable(text))}
     for clause in (clause for clause in clauses(old, grammar) if clause.whole not in unchanged):
-        place = reader.place((*clause.section.above, clause.section.title))
-        if place not in (Place.RULES, Place.LESSONS) and not reader.evidence(clause.whole).may_be_rule:
+        if not reader.may_be_rule(clause.whole, (*clause.section.above, clause.section.title)):
             continue
         own_days = {day.text for day in days_in(grammar, readable(f"{clause.section.title}\n{clause.text}"))}
         own = _terms(clause.whole, stop_words)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from context_hooks.base.text import Span, fold_case
@@ -16,9 +16,7 @@ from context_hooks.markdown.parser import Block
 
 _LABEL = rf"\s*(?:{inline.LIST_MARKER})?(?:\*\*([^*]{{1,30}})\*\*|([^\s:：*`][^:：*`]{{0,24}})[:：])"
 _SHORT_ITEM = 60
-_LONG_ITEM = 240
 _LONGEST_ENTRY = 4000
-_MOST_FIELDS = 8
 
 
 class Clause(NamedTuple):
@@ -50,6 +48,15 @@ def has_words(grammar: Grammar, text: str) -> bool:
     return len(re.findall(r"[^\W\d]", rest)) > 1
 
 
+def leading_day(grammar: Grammar, line: str) -> str:
+    """The day that opens a line, after any markup, or "". Two bare numbers, such as 1/2, are no day."""
+    opening = fold_case(re.sub(rf"^[\s>#]*(?:{inline.LIST_MARKER})?(?:{inline.CHECKBOX})?", "", line)[:60])
+    for day in days_in(grammar, opening):
+        if not day.loose and re.fullmatch(r"[\W_]*", opening[: day.start]):
+            return day.text
+    return ""
+
+
 def label_of(line: str) -> str:
     """The bold words or the few words before a colon that open a line, in lower case."""
     found = re.match(_LABEL, line[:80])
@@ -65,27 +72,23 @@ def parts_of(blocks: Sequence[Block]) -> list[Block]:
 
 @lru_cache(maxsize=64)
 def clauses(document: Document, grammar: Grammar) -> list[Clause]:
-    return list(_Splitter(document, grammar).clauses())
+    return [clause for clause in _Splitter(document, grammar).clauses() if re.search(r"\w", clause.whole)]
 
 
 class _Splitter:
     def __init__(self, document: Document, grammar: Grammar) -> None:
-        self._grammar, self._is_dated = grammar, cache(self._has_day)
-        self._document, self._sections = document, document.sections
-        self._labels = [self._labels_of(section) for section in self._sections]
+        self._document, self._grammar, self._is_dated = document, grammar, cache(self._has_day)
+        self._labels = [self._labels_of(section) for section in document.sections]
         counts = Counter(label for labels in self._labels for label in set(labels))
         self._fields = {label for label, times in counts.items() if times > 1}
         """Labels such as "Rule:" that recur from section to section, and so belong to a template."""
-        self._titles = Counter(section.title for section in self._sections if section.above)
 
     def _has_day(self, text: str) -> bool:
         return bool(days_in(self._grammar, fold_case(text[:_LONGEST_ENTRY])))
 
-    def _opens_dated(self, line: str) -> bool:
-        """Whether a day comes first in a line, or after one word."""
-        opening = fold_case(line[:60])
-        days = days_in(self._grammar, opening)
-        return bool(days and re.fullmatch(r"[\W_]*(?:[^\W\d]+\W+)?", opening[: days[0].start]))
+    def _dated_lines(self, first: int, last: int) -> list[int]:
+        """The lines of a range that open with a day."""
+        return [n for n in range(first, last + 1) if leading_day(self._grammar, self._document.prose[n - 1])]
 
     def _text(self, first: int, last: int) -> str:
         return "\n".join(self._document.prose[first - 1 : last])
@@ -101,119 +104,102 @@ class _Splitter:
 
     def clauses(self) -> Iterator[Clause]:
         taken = 0
-        for index, section in enumerate(self._sections):
-            if index and section.first <= taken:
+        for section, labels in zip(self._document.sections, self._labels, strict=True):
+            if section.level and section.first <= taken:
                 continue
-            last = self._end_of_form(index) or self._end_of_entry(index) if section.level else 0
-            if last:
-                taken = last
-                yield Clause(
-                    (section.first, last), self._text(section.first + 1, last), section, is_section=True
-                )
-            yield from self._of_blocks([block for block in section.blocks if block.first > last], section, "")
+            blocks = [block for block in section.blocks if block.kind != "rule"]
+            if not blocks and self._is_one_day(section):
+                taken = max(n for n in range(section.first, section.last + 1) if self._document.prose[n - 1])
+            elif section.level > 1 and blocks and self._is_one_entry(section, blocks, labels):
+                taken = blocks[-1].last
+            else:
+                yield from self._of_blocks(blocks, section)
+                continue
+            yield Clause(
+                (section.first, taken), self._text(section.first + 1, taken), section, is_section=True
+            )
 
-    def _end_of_form(self, index: int) -> int:
-        """The last line of an entry whose fields are subheadings, such as Summary and Details, or 0."""
-        section = self._sections[index]
-        following = self._sections[index + 1 : index + _MOST_FIELDS + 2]
-        inner = [each for each in following if each.first <= section.last]
-        titles = [each.title for each in inner]
-        blocks = [block for each in [section, *inner] for block in each.blocks if block.kind != "rule"]
-        is_form = (
-            section.level > 1
-            and 0 < len(set(titles)) == len(titles) <= _MOST_FIELDS
-            and all(self._titles[title] > 1 and not self._is_dated(title) for title in titles[:2])
-        )
-        # Fields that hold long lists make a chapter, whose entries are the items.
-        items = sum(part.kind == "item" for part in parts_of(blocks))
-        return blocks[-1].last if blocks and is_form and items <= _MOST_FIELDS else 0
-
-    def _end_of_entry(self, index: int) -> int:
-        """The last line of a section that is one entry, or 0. A list of long entries may follow it."""
-        blocks = [block for block in self._sections[index].blocks if block.kind != "rule"]
-        own = list(takewhile(lambda block: not self._holds_entries(block), blocks))
-        is_cut = len(own) < len(blocks)
-        if is_cut and not self._fields.intersection(self._labels[index][:2]):
-            return 0
-        return own[-1].last if own and self._is_one_entry(index, own) else 0
-
-    def _holds_entries(self, block: Block) -> bool:
-        texts = (self._text(item.first, item.last) for item in block.children if block.kind == "list")
-        return sum(len(text) > _LONG_ITEM and "**" in text[:8] for text in texts) > 2
-
-    def _is_one_entry(self, index: int, blocks: Sequence[Block]) -> bool:
-        section, parts = self._sections[index], parts_of(blocks)
-        texts = [self._text(part.first, part.last) for part in parts]
-        fields = [label for label in self._labels[index] if label in self._fields]
-        if (
-            len(fields) > len(set(fields)) + 1
-            or sum(map(self._opens_dated, "\n".join(texts).split("\n"))) > 1
-        ):
-            return False  # The template or the date repeats, so the section holds several entries.
-        if self._is_dated(section.title):
-            is_list = blocks[0].kind == "list" and sum(len(text) > 2 * _SHORT_ITEM for text in texts) > 1
-            return bool(fields) or (has_words(self._grammar, section.title) and not is_list)
-        too_many_days = sum(map(self._is_dated, texts)) > (3 if fields else 1)
-        if section.level == 1 or too_many_days or sum(map(len, texts)) > _LONGEST_ENTRY:
+    def _is_one_day(self, section: Section) -> bool:
+        """Whether a heading names a day, and holds subsections in which no entry has a day of its own."""
+        if section.level < 2 or not self._is_dated(section.title):
             return False
-        prose = [text for part, text in zip(parts, texts, strict=True) if part.kind == "paragraph"]
-        leads = sum(text.startswith("**") and not re.match(r"[^:：]{1,80}[:：]", text) for text in prose)
-        is_much_prose = 3 * sum(map(len, prose)) > sum(map(len, texts))
-        is_essay = is_much_prose or sum(not text.startswith("**") for text in prose) > 1
-        return len(fields) > 1 or (leads < 3 and is_essay)
+        lines = self._document.prose[section.first : section.last]
+        subheadings = [line for line in lines if line.startswith("#")]
+        is_dated = any(map(self._is_dated, subheadings)) or self._dated_lines(section.first + 1, section.last)
+        return bool(subheadings) and not is_dated
 
-    def _of_blocks(self, blocks: Sequence[Block], section: Section, around: str) -> Iterator[Clause]:
-        found: list[Clause] = []
-        for previous, block in zip([None, *blocks], blocks, strict=False):
-            lead = found[-1] if found and previous and previous.kind == "paragraph" else None
-            if lead and self._continues(lead, block):
-                found[-1] = lead._replace(
-                    span=(lead.span[0], block.last), text=self._text(lead.span[0], block.last)
-                )
-            elif block.kind == "list":
+    def _is_one_entry(self, section: Section, blocks: Sequence[Block], labels: Sequence[str]) -> bool:
+        """Whether a section is one write-up, and not a list of entries."""
+        fields = [label for label in labels if label in self._fields]
+        if len(fields) > len(set(fields)) + 1 or len(self._dated_lines(blocks[0].first, blocks[-1].last)) > 1:
+            return False  # The template or the date repeats, so the section holds several entries.
+        texts = [self._text(part.first, part.last) for part in parts_of(blocks)]
+        if self._is_dated(section.title):
+            long_texts = [text for text in texts if len(text) > 2 * _SHORT_ITEM]
+            return has_words(self._grammar, section.title) and (
+                blocks[0].kind != "list" or len(long_texts) < 2
+            )
+        size, dated = sum(map(len, texts)), list(filter(self._is_dated, texts))
+        if len(dated) > (3 if fields else 1) or size > _LONGEST_ENTRY:
+            return False
+        return len(fields) > 1 or self._is_essay(blocks, size)
+
+    def _is_essay(self, blocks: Sequence[Block], size: int) -> bool:
+        """Whether a section of this size is running prose, and not a series of rules that open in bold."""
+        prose = [self._text(block.first, block.last) for block in blocks if block.kind == "paragraph"]
+        bold = [text for text in prose if text.startswith("**")]
+        if len([text for text in bold if not re.match(r"[^:：]{1,80}[:：]", text)]) > 2:
+            return False
+        return 3 * sum(map(len, prose)) > size or len(prose) - len(bold) > 1
+
+    def _of_blocks(self, blocks: Sequence[Block], section: Section) -> Iterator[Clause]:
+        lead = ""
+        for block in self._with_short_lists_joined(blocks):
+            if block.kind == "list":
                 for item in block.children:
-                    found += self._of_item(item, section, around or (lead.text[:200] if lead else ""))
+                    yield from self._of_item(item, section, lead)
             elif block.kind == "table":
                 header = self._text(block.first, block.first)
-                found += (self._clause(row.first, row.last, section, header) for row in block.children)
+                yield from (self._clause(row.first, row.last, section, header) for row in block.children)
             elif block.kind == "quote":
-                found += self._of_blocks(block.children, section, around)
+                yield from self._of_blocks(block.children, section)
             elif block.kind in ("paragraph", "html"):
-                found += self._of_paragraph(block, section, around)
-        return (clause for clause in found if re.search(r"\w", clause.text))
+                yield from self._of_paragraph(block, section)
+            lead = self._text(block.first, block.last)[:200] if block.kind == "paragraph" else ""
 
-    def _continues(self, lead: Clause, block: Block) -> bool:
-        """Whether a block finishes the paragraph before it."""
-        if block.kind != "list":
-            return block.kind == "code"
-        items = [self._text(item.first, item.last) for item in block.children]
-        are_short = sum(map(len, items)) < _SHORT_ITEM * len(items)
-        introduces = lead.text.rstrip("* ").endswith((":", "：")) and are_short
-        is_title = (
-            len(lead.text) < 2 * _SHORT_ITEM and self._is_dated(lead.text) and lead.text.startswith("**")
-        )
-        return (introduces or is_title) and not any(map(self._is_dated, items))
+    def _with_short_lists_joined(self, blocks: Sequence[Block]) -> list[Block]:
+        """The blocks, with a paragraph that ends in a colon and its short, undated items as one paragraph."""
+        joined = list(blocks[:1])
+        for lead, block in pairwise(blocks):
+            text = self._text(block.first, block.last)
+            introduces = lead.kind == "paragraph" and re.search(
+                r"[:：][* ]*$", self._text(lead.last, lead.last)
+            )
+            is_short = block.kind == "list" and len(text) < _SHORT_ITEM * len(block.children)
+            if introduces and is_short and not self._is_dated(text):
+                joined[-1] = lead._replace(last=block.last)
+            else:
+                joined.append(block)
+        return joined
 
     def _of_item(self, item: Block, section: Section, around: str) -> Iterator[Clause]:
+        """A bullet with its children as one clause, or each apart when several children are dated."""
         children = [child for block in item.children if block.kind == "list" for child in block.children]
-        own_end = max(children[0].first - 1, item.first) if children else item.last
-        parent = self._clause(item.first, own_end, section, around)
-        dated = sum(self._is_dated(self._text(child.first, child.last)) for child in children)
-        if dated < 2 or self._opens_dated(parent.text):
+        dated = [child for child in children if self._is_dated(self._text(child.first, child.last))]
+        if len(dated) < 2 or self._dated_lines(item.first, item.first):
             yield self._clause(item.first, item.last, section, around)
             return
+        parent = self._clause(item.first, max(children[0].first - 1, item.first), section, around)
         yield parent
         for child in children:
             yield from self._of_item(child, section, parent.text[:200])
 
-    def _of_paragraph(self, block: Block, section: Section, around: str) -> Iterator[Clause]:
+    def _of_paragraph(self, block: Block, section: Section) -> Iterator[Clause]:
         """A paragraph as one clause, or as several when its lines each open with a day."""
-        starts = [
-            n for n in range(block.first, block.last + 1) if self._opens_dated(self._document.prose[n - 1])
-        ]
-        starts = sorted({block.first, *starts}) if len(starts) > 1 else [block.first]
-        for first, following in zip(starts, [*starts[1:], block.last + 1], strict=True):
-            yield self._clause(first, following - 1, section, around)
+        dated = self._dated_lines(block.first, block.last)
+        starts = sorted({block.first, *dated}) if len(dated) > 1 else [block.first]
+        for first, following in pairwise([*starts, block.last + 1]):
+            yield self._clause(first, following - 1, section, "")
 
     def _clause(self, first: int, last: int, section: Section, around: str) -> Clause:
         text = re.sub(rf"^[\s>]*(?:{inline.LIST_MARKER})?", "", self._text(first, last))

@@ -10,7 +10,21 @@ Groups = dict[str, list[str]]
 Phrasebook = dict[str, Groups]
 """By topic: dates, columns, status, trackers, rules, entries."""
 
-_RETIRED = {"entries.not_before", "entries.other", "trackers.reviews"}
+_RETIRED = {
+    "entries.not_before",
+    "entries.not_yet",
+    "entries.other",
+    "rules.actor",
+    "rules.added",
+    "rules.ban",
+    "rules.condition",
+    "rules.ending",
+    "rules.no_verb_suffix",
+    "rules.object",
+    "rules.stamp",
+    "rules.verb_suffix",
+    "trackers.reviews",
+}
 """Keys that no longer decide anything. A user's file may still have them."""
 
 

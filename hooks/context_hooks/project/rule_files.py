@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache, cached_property, partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 from context_hooks.base.cache import digest
 from context_hooks.base.text import Span
-from context_hooks.clauses.case import Case
 from context_hooks.markdown.document import Document, parse
+from context_hooks.project.boot_sets import guessed_agents
 from context_hooks.project.context import Project
 
 if TYPE_CHECKING:
@@ -17,6 +19,22 @@ if TYPE_CHECKING:
     from context_hooks.clauses.groups import ClauseIndex
 
 Location = tuple[str, Span]
+
+_MOST_COPIES = 50
+"""A rule is compared with this many of its copies, so that the work stays linear."""
+
+
+class Case(NamedTuple):
+    """A clause that tells of an incident on some day, and is kept as a rule."""
+
+    span: Span
+    day: str
+    """As YYYY-MM-DD, or as written when it has no year."""
+    text: str
+    is_violation: bool
+    """Whether its author labelled it as a violation or a mistake."""
+    is_section: bool
+    """Whether it is a heading with the text under it."""
 
 
 class CaseGroup(NamedTuple):
@@ -33,6 +51,14 @@ class Repeat(NamedTuple):
     path: str
     span: Span
     earlier: Sequence[Location]
+
+
+class _Copy(NamedTuple):
+    """One of the places where some wording stands."""
+
+    path: str
+    span: Span
+    headings: str
 
 
 class RuleFileReader:
@@ -68,10 +94,18 @@ class RuleFileReader:
         content = self._text(path) if text is None else text
         if not any(digit in content for digit in "0123456789０１２"):
             return []
-        stored = self._cached.memo(
-            digest("cases", path, content), lambda: self.detector.cases(path, parse(content))
-        )
+        stored = self._cached.memo(digest("cases", path, content), lambda: self._find_cases(path, content))
         return [Case((first, last), *rest) for (first, last), *rest in stored]
+
+    def _find_cases(self, path: str, text: str) -> list[Case]:
+        found = []
+        for ruling in self.detector.rulings(path, parse(text)):
+            if ruling.is_case:
+                clause = ruling.clause
+                found.append(
+                    Case(clause.span, ruling.day, clause.summary, ruling.is_violation, clause.is_section)
+                )
+        return found
 
     def case_groups(self, path: str) -> list[CaseGroup]:
         """The cases of a file that may be one rule."""
@@ -87,61 +121,72 @@ class RuleFileReader:
         ]
 
     def repeats(self, paths: Sequence[str]) -> list[Repeat]:
-        """The rules that some session loads more than once.
-
-        A file that no agent loads is a session of its own.
-        """
+        """The rules that some session loads more than once."""
         # A whole copy, as of AGENTS.md in CLAUDE.md, is there for another agent.
-        distinct = list({self._text(path): path for path in reversed(paths)}.values())[::-1]
-        sessions: dict[str, set[int]] = {path: {-1 - number} for number, path in enumerate(distinct)}
-        for number, boot in enumerate(self._project.boot_sets):
-            for path in sessions.keys() & boot.paths:
-                sessions[path].add(number)
-        found = []
-        for places in self._repeated(distinct):
-            for index, (path, span) in enumerate(places):
-                earlier = [place for place in places[: min(index, 50)] if sessions[place[0]] & sessions[path]]
-                is_last = not any(
-                    sessions[path] <= sessions[other] or other == path
-                    for other, _ in places[index + 1 : index + 50]
-                )
-                found += [Repeat(path, span, earlier)] if earlier and is_last else []
-        return list(self._as_blocks(sorted(found)))
+        by_text: dict[str, str] = {}
+        for path in paths:
+            by_text.setdefault(self._text(path), path)
+        by_wording = defaultdict(list)
+        for text, path in by_text.items():
+            stored = self._cached.memo(digest("wordings", text), partial(self._wordings, text))
+            for (first, last), headings, wording in stored:
+                by_wording[wording].append(_Copy(path, (first, last), headings))
+        groups = [copies for copies in by_wording.values() if len(copies) > 1]
+        sessions = self._sessions() if groups else {}
+        return _as_blocks(sorted(repeat for copies in groups for repeat in _last_copies(copies, sessions)))
 
-    def _repeated(self, paths: Sequence[str]) -> list[list[Location]]:
-        def compute() -> object:
-            from context_hooks.clauses.repeats import repeats, statements
+    def _wordings(self, text: str) -> list[tuple[Span, str, str]]:
+        """The lines of each statement in a text, with digests of its headings and of its wording."""
+        from context_hooks.clauses.repeats import statements
 
-            def of_file(path: str) -> list[Any]:
-                return list(
-                    self._cached.memo(
-                        digest("statements", self._text(path)), lambda: list(statements(self.document(path)))
-                    )
-                )
+        document, found = parse(text), []
+        for span, wording in statements(document, self._project.grammar):
+            section = document.section_at(span[0])
+            found.append((span, digest(*section.above, section.title), digest(wording)))
+        return found
 
-            found = [(number, statement) for number, path in enumerate(paths) for statement in of_file(path)]
-            groups = repeats([statement for _, statement in found])
-            return [[(found[member][0], found[member][1][0]) for member in group] for group in groups]
+    def _sessions(self) -> dict[str, set[int]]:
+        """The boot sets that load each file, by number.
 
-        stored = self._cached.memo(digest("repeats", *map(self._text, paths)), compute)
-        return [[(paths[number], (first, last)) for number, (first, last) in group] for group in stored]
+        An agent that is only guessed to be in use has no session in a folder where a known one starts.
+        """
+        boot_sets = self._project.boot_sets
+        guessed = guessed_agents(self._project.selector, boot_sets)
+        known_starts = {boot.start for boot in boot_sets if boot.agent not in guessed}
+        sessions = defaultdict(set)
+        for number, boot in enumerate(boot_sets):
+            if boot.agent not in guessed or boot.start not in known_starts:
+                for path in boot.paths:
+                    sessions[path].add(number)
+        return sessions
 
-    def _as_blocks(self, repeats: Sequence[Repeat]) -> Iterator[Repeat]:
-        """Joins the repeats that follow each other, as their originals do."""
-        block, previous = None, None
-        for repeat in repeats:
-            if (
-                block
-                and previous
-                and _follows((repeat.path, repeat.span), (block.path, block.span))
-                and _follows(repeat.earlier[0], previous.earlier[0])
-            ):
-                block = block._replace(span=(block.span[0], repeat.span[1]))
-            else:
-                yield from [block] if block else ()
-                block = repeat
-            previous = repeat
-        yield from [block] if block else ()
+
+def _last_copies(copies: Sequence[_Copy], sessions: dict[str, set[int]]) -> Iterator[Repeat]:
+    """Each copy that repeats an earlier one, unless a later copy repeats it in the same sessions."""
+
+    def repeats(copy: _Copy, other: _Copy) -> bool:
+        # Within one file, a line that stands under two headings is said of two things.
+        if copy.path == other.path:
+            return copy.headings == other.headings
+        return not sessions[copy.path].isdisjoint(sessions[other.path])
+
+    for index, copy in enumerate(copies):
+        earlier = [other for other in copies[: min(index, _MOST_COPIES)] if repeats(copy, other)]
+        later = [other for other in copies[index + 1 : index + _MOST_COPIES] if repeats(copy, other)]
+        if earlier and not any(sessions[copy.path] <= sessions[other.path] for other in later):
+            yield Repeat(copy.path, copy.span, [(other.path, other.span) for other in earlier])
+
+
+def _as_blocks(repeats: Sequence[Repeat]) -> list[Repeat]:
+    """Joins the repeats that follow each other, as their originals do."""
+    blocks = list(repeats[:1])
+    for previous, repeat in pairwise(repeats):
+        is_next = _follows((repeat.path, repeat.span), (previous.path, previous.span))
+        if is_next and _follows(repeat.earlier[0], previous.earlier[0]):
+            blocks[-1] = blocks[-1]._replace(span=(blocks[-1].span[0], repeat.span[1]))
+        else:
+            blocks.append(repeat)
+    return blocks
 
 
 def _follows(later: Location, earlier: Location) -> bool:

@@ -37,6 +37,8 @@ _PINNED = {
 """The settings by which a user could change what `git log` prints."""
 _LOG = (*(word for key, value in _PINNED.items() for word in ("-c", f"{key}={value}")), "log")
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
+_MOST_PATHS = 200
+"""As many as fit on one command line on every platform."""
 
 
 class Commit(NamedTuple):
@@ -221,6 +223,15 @@ class Git:
     def last_change(self, paths: Sequence[str], commit: str) -> str:
         """The latest commit, up to this one, that changed one of the paths, or ""."""
         return (self._try("--literal-pathspecs", "rev-list", "-1", commit, "--", *paths) or "").strip()
+
+    def deleted(self, paths: Collection[str], commit: str) -> set[str]:
+        """Those of the paths that some commit, up to this one, deleted or renamed."""
+        log = (*_LOG, "--format=", "--name-only", "-z", "--no-renames", "--diff-filter=D", commit)
+        ordered, found = sorted(paths), set()
+        for start in range(0, len(ordered), _MOST_PATHS):
+            output = self._try("--literal-pathspecs", *log, "--", *ordered[start : start + _MOST_PATHS])
+            found.update(_records(output or ""))
+        return found
 
     def before(self, base: str, commit: str | None) -> Entries | None:
         """The base's entries for what a commit, or else the index, changed. None when there is no base."""

@@ -3,7 +3,6 @@
 import pytest
 
 from context_hooks.clauses.cases import CaseDetector
-from context_hooks.clauses.reasons import CASE_REASONS
 from context_hooks.clauses.split import clauses
 from context_hooks.markdown.document import Document
 
@@ -11,7 +10,9 @@ from context_hooks.markdown.document import Document
 @pytest.fixture(scope="session")
 def cases(vocabulary, grammar):
     detector = CaseDetector(vocabulary, grammar)
-    return lambda text: [case.span for case in detector.cases("CLAUDE.md", Document(text))]
+    return lambda text: [
+        each.clause.span for each in detector.rulings("CLAUDE.md", Document(text)) if each.is_case
+    ]
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,6 @@ def cases(vocabulary, grammar):
         "- On April 11, 2026 I deleted the wrong branch. Always ask before deleting.",
         "- Apr 11: forgot the attachment again, so check the draft before sending.",
         "- (4/11 violation) Reported done without checking.",
-        "1. Check the link before sharing it (2026-04-11 incident).",
         "- `2026-04-11` Never force-push; it overwrote a colleague's work.",
         "2026-04-11: the export failed silently. From now on, read the log.",
         "- 2026-04-11 violation: missed the deadline of 2026-04-10. Never assume the time zone.",
@@ -35,11 +35,6 @@ def cases(vocabulary, grammar):
         "## Deploys\n\n**Date:** 2026-04-11\n**Mistake:** said it was live.\n**Rule:** open the page.",
         "| Date | Mistake | Rule |\n|---|---|---|\n| 2026-04-11 | Said it was live | Open the page |",
         "- On 2026-04-11 I pushed to main without asking. Never push to main.",
-        "- After the 2026-04-11 rollback: never deploy on Fridays.",
-        "- 2026-04-11: The page broke. Purge the cache.",
-        "- When touching the CLI, update the man page (forgot on 2026-04-11).",
-        "- Do not quote prices from memory; on 2026-04-11 I gave an old fare.",
-        "## Calendar\n\n- 2026-04-11: Sent the invite with no link. Always attach it.",
         "## Incident 2026-04-11: double charge\n\nThe retry loop charged twice. Use idempotency keys.",
         "- 2026/04/11 勝手にファイルを削除して怒られた。削除前に確認を取る。",
         "- 2026-04-11：改了生产配置，服务挂了半小时。改配置前要备份。",
@@ -92,6 +87,7 @@ def test_a_case(cases, text):
         "```\n- 2026-04-11 violation: never do this.\n```",
         "<!-- 2026-04-11 violation: never do this. -->",
         "## Changelog\n\n- 2026-04-11: Callers must pass a key.",
+        "## Recent changes\n\n- 2026-04-11: Fixed an export that failed. It must never skip rows.",
         "## Deadlines\n\n- 2026-04-11: The visa form must reach the embassy.",
         "## 1.2.0 (2026-04-11)\n\n- Fixed a crash. Callers must pass a key.",
         "## Auth refactor (2026-04-11)\n\nTokens now live in cookies, and the client must send them.",
@@ -146,37 +142,30 @@ SAMPLES = {
     "other-day": "- The report must be filed by 2026-04-11.",
     "undated": "- Never push to main.",
     "marked-as-violation": "- 2026-04-11 violation: said the mail was sent while it sat in drafts.",
-    "rule-in-a-log": "## Calendar\n\n- 2026-04-11: Sent the invite with no link. Always attach it.",
     "log-entry": "## Changelog\n\n- 2026-04-11: Callers must pass a key.",
     "incident-and-advice": "- [2026-04-11] The build broke because I skipped the tests. Run them first.",
     "milestone": "- 2026-04-11: Shipped v2 to production.",
     "dated-lesson": "# Lessons\n\n## 2026-04-11\n\n- Open the page.\n- Read the log.",
     "slip-and-advice": "- 2026年4月11日：確認せずに完了と報告した。今後は必ず確認すること。",
-    "own-deed-and-rule": "- Do not quote prices from memory; on 2026-04-11 I gave an old fare.",
-    "advice-under-incidents": "## Incidents\n\n- 2026-04-11: Never deploy on a Friday.",
     "story-under-a-rule": "## Rules\n\n- 2026-04-11: said that the step had run",
-    "added-on": "- Never amend a pushed commit. (added 2026-04-11)",
-    "dated-order": "- 2026-04-11: Never report a deploy before opening the page.",
     "no-incident": "- 2026-04-11: The parcel never arrived.",
 }
 
 
-@pytest.mark.parametrize("reason", CASE_REASONS, ids=lambda reason: reason.name)
+@pytest.mark.parametrize("reason", SAMPLES)
 def test_a_reason_decides_a_clause(vocabulary, grammar, reason):
-    rulings = CaseDetector(vocabulary, grammar).rulings("CLAUDE.md", Document(SAMPLES[reason.name]))
-    assert [ruling.decision.reason for ruling in rulings] == [reason.name]
+    rulings = CaseDetector(vocabulary, grammar).rulings("CLAUDE.md", Document(SAMPLES[reason]))
+    assert [ruling.decision.reason for ruling in rulings] == [reason]
 
 
 @pytest.mark.parametrize(
     ("text", "spans"),
     [
         ("# T\n\n- one\n  - child\n\n  more\n- two\n", [(3, 6), (7, 7)]),
-        ("# T\n\nOne\nparagraph.\n\nRun this:\n\n```\nx\n```\n", [(3, 4), (6, 10)]),
+        ("# T\n\nOne\nparagraph.\n\nRun this:\n\n```\nx\n```\n", [(3, 4), (6, 6)]),
+        ("# T\n\nBring:\n\n- salt\n- flour\n\nMore.\n", [(3, 6), (8, 8)]),
         ("## A\n\n- Mistake: x\n- Rule: y\n\n## B\n\n- Mistake: z\n- Rule: w\n", [(1, 4), (6, 9)]),
-        (
-            "## A\n\n### Summary\nx\n### Details\ny\n\n## B\n\n### Summary\nz\n### Details\nw\n",
-            [(1, 6), (8, 13)],
-        ),
+        ("## 2026-04-11\n\n### Oven\nx\n### Till\ny\n\n## B\n\n- z\n", [(1, 6), (10, 10)]),
         ("| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n", [(3, 3), (4, 4)]),
         ("---\ntitle: x\n---\n- one\n", [(4, 4)]),
     ],

@@ -27,6 +27,10 @@ ENTRIES = {
         "# T\n\n" + "**Pump**\n\n**Problem**: dry\n\n**Fix**: float\n\n" * 2,
         [(3, 7), (9, 13)],
     ),
+    "write-up under subheadings": (
+        "# T\n\n## Pump\n\n### Problem\ndry\n### Fix\nfloat\n\n## B\n- b\n",
+        [(3, 8), (11, 11)],
+    ),
     "a heading's mark": ("## A\n- a\n\n<!-- context-hooks: keep -->\n\n## B\n- b\n", [(2, 2), (7, 7)]),
     "an entry's mark": ("## A\n- a\n<!-- why -->\n- b\n", [(2, 2), (3, 4)]),
     "rows": ("| a |\n|---|\n| 1 |\n| 2 |\n", [(3, 3), (4, 4)]),

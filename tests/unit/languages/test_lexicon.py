@@ -1,5 +1,6 @@
 import gc
 
+from context_hooks import languages
 from context_hooks.clauses.cases import CaseDetector
 from context_hooks.clauses.finished import FinishedEntryFinder
 from context_hooks.clauses.hints import HintReader
@@ -21,3 +22,8 @@ def test_no_phrase_stands_in_two_groups_of_one_lexicon(vocabulary, grammar):
         for group, phrases in layer.items():
             for phrase in phrases:
                 assert groups.setdefault(tuple(tokens(normal(phrase))), group) == group, phrase
+
+
+def test_a_users_file_may_have_a_retired_key():
+    own = '[rules]\nending = "bitte"\n[entries]\nnot_yet = "erzeuge"\n'
+    assert languages.load({"de.toml": own}) == languages.load({})
