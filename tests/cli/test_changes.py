@@ -117,6 +117,16 @@ def test_wiped(repo, files, rules):
 
 
 @pytest.mark.parametrize(
+    ("before", "after", "rules"),
+    [(4000, 1999, ["wiped"]), (4000, 2000, []), (2048, 100, ["wiped"]), (2047, 100, [])],
+)
+def test_wiped_needs_a_file_of_2_kb_to_lose_more_than_half(repo, before, after, rules):
+    repo.commit({"MEMORY.md": bulk(before)})
+    repo.stage({"MEMORY.md": "z" * after})
+    assert repo.rules("memory-size") == rules
+
+
+@pytest.mark.parametrize(
     ("line", "rules"),
     [
         ("Run `build.sh`.", ["stale-path"]),

@@ -71,29 +71,43 @@ def test_severities(repo):
     assert [(each["rule"], each["severity"]) for each in repo.findings(MONITOR)] == [("blind", "error")]
 
 
-@pytest.mark.parametrize(
-    ("waiver", "flaw"),
-    [
-        ("allow due: postponed", None),
-        ("allow soon, due until 2026-12-25: 주최 측이 연기: 공지 참고", None),
-        ("allow due until 2026-12-24: postponed", "ended on 2026-12-24"),
-        ("allow due", "gives no reason"),
-        ("allow due until 2027-01-01:", "gives no reason"),
-        ("allow due until 2027-02-30: postponed", "cannot be read"),
-        ("allow blind: another rule", ""),
-    ],
-)
-def test_a_waiver_in_a_cell_covers_its_row_only(repo, waiver, flaw):
+def with_a_waiver_in_the_first_row(repo, waiver):
     rows = [
         f"Alder | Submitted | 2026-09-15 | <!-- context-hooks: {waiver} -->",
         "Birch | Submitted | 2026-09-16 | ",
     ]
     repo.stage({"contests.md": tracker(*rows)})
-    data = repo.data(MONITOR)
-    assert ([each["line"] for each in data["findings"]], data["waived"]) == (
-        ([4], 1) if flaw is None else ([3, 4], 0)
-    )
-    assert (flaw or "") in data["findings"][0]["message"]
+    return repo.data(MONITOR)
+
+
+@pytest.mark.parametrize(
+    "waiver", ["allow due: postponed", "allow soon, due until 2026-12-25: 주최 측이 연기: 공지 참고"]
+)
+def test_a_waiver_in_a_cell_covers_its_row_only(repo, waiver):
+    data = with_a_waiver_in_the_first_row(repo, waiver)
+    assert ([each["line"] for each in data["findings"]], data["waived"]) == ([4], 1)
+
+
+@pytest.mark.parametrize(
+    ("waiver", "flaw"),
+    [
+        ("allow due until 2026-12-24: postponed", "ended on 2026-12-24"),
+        ("allow due", "gives no reason"),
+        ("allow due until 2027-01-01:", "gives no reason"),
+        ("allow due until 2027-02-30: postponed", "cannot be read"),
+    ],
+)
+def test_a_flawed_waiver_covers_nothing_and_its_flaw_is_named(repo, waiver, flaw):
+    data = with_a_waiver_in_the_first_row(repo, waiver)
+    assert ([each["line"] for each in data["findings"]], data["waived"]) == ([3, 4], 0)
+    assert flaw in data["findings"][0]["message"]
+    assert "waiver" in data["findings"][0]["message"]
+
+
+def test_a_waiver_of_another_rule_covers_nothing_and_is_not_mentioned(repo):
+    data = with_a_waiver_in_the_first_row(repo, "allow blind: another rule")
+    assert ([each["line"] for each in data["findings"]], data["waived"]) == ([3, 4], 0)
+    assert "waiver" not in data["findings"][0]["message"]
 
 
 def test_a_waiver_line_covers_the_next_line_and_is_counted(repo):
@@ -154,6 +168,16 @@ def test_the_ceiling_tightens_and_ends(repo):
         assert errors(repo) == expected
         if not expected:
             repo.commit()
+
+
+def test_the_ceiling_of_a_baseline_that_git_ignores_tightens_too(repo):
+    repo.commit({"SOUL.md": bulk(80_000), ".gitignore": BASELINE})
+    repo.cli("baseline")
+    repo.commit({"SOUL.md": bulk(70_000)})
+    repo.stage({"SOUL.md": bulk(69_999)})
+    assert errors(repo) == []
+    repo.stage({"SOUL.md": bulk(70_001)})
+    assert errors(repo) == ["over-budget"]
 
 
 def test_a_version_1_baseline_is_read_and_others_are_refused(repo):

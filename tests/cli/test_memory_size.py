@@ -151,3 +151,10 @@ def test_a_subagents_notes_are_not_sent_into_every_session(repo, path, is_report
     rules = repo.rules("memory-size")
     assert "near-limit" in rules
     assert ("identity-in-memory" in rules) == is_reported
+
+
+def test_read_only_cannot_be_waived(repo):
+    repo.commit(LOCKS[1])
+    repo.stage({"SOUL.md": "Be curt. <!-- context-hooks: allow read-only: I insist -->\n"})
+    data = repo.data("memory-size")
+    assert ([each["rule"] for each in data["findings"]], data["waived"]) == (["read-only"], 0)

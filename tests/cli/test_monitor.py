@@ -231,6 +231,7 @@ def test_track_offers_every_labelled_tracker_that_the_hook_does_not_read_whole(r
     unread = {path.name: path.read_bytes() for path, label in labels.items() if label.get("may_name")}
     repo.stage({f"notes{number}.md": text for number, text in enumerate(unread.values())})
     listed, items = repo.cli("track"), repo.data(MONITOR)["items"]
+    assert unread
     for number, name in enumerate(unread):
         is_read = any(item["path"] == f"notes{number}.md" for item in items)
         assert is_read or f"context-hooks track notes{number}.md" in listed, name

@@ -3,10 +3,12 @@
 import random
 import re
 import shutil
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
 from support.scratch import CASES, HOOKS, bulk, entries, tracker
+from support.stories import ROOT, TODAY
 
 SKILL = "---\nname: a\ndescription: Kneads.\n---\n"
 VERSIONS = {
@@ -93,3 +95,55 @@ def test_a_file_whose_scan_was_cached_still_counts_as_read(repo):
     assert repo.rules("announcement-date-monitor") == []
     repo.stage(row(2020))
     assert repo.rules("announcement-date-monitor") == ["due"]
+
+
+def test_a_pass_is_not_repeated_on_the_day_that_an_item_comes_due(repo):
+    """The two time zones are 26 hours apart, so the eastern one is always on a later day."""
+    eastern_day = datetime.now(timezone(timedelta(hours=14))).date()
+    repo.commit({"contests.md": tracker(f"Prize | Submitted | {eastern_day} | ")})
+    assert repo.run("announcement-date-monitor", TZ="WEST+12").returncode == 0
+    assert repo.run("announcement-date-monitor", TZ="EAST-14").returncode == 1
+
+
+@pytest.mark.parametrize(("name", "flag"), [("MEMORY.md", "--worktree"), ("$MEMORY/MEMORY.md", "--local")])
+def test_a_pass_is_not_repeated_after_a_file_on_disk_has_changed(repo, name, flag):
+    repo.commit({"CLAUDE.md": "Be brief.\n", name: entries(5)})
+    assert repo.rules("memory-size", flag) == []
+    repo.write({name: entries(250)})
+    assert repo.rules("memory-size", flag) == ["truncated"]
+
+
+def test_a_pass_is_not_repeated_after_a_variable_has_changed(repo):
+    repo.commit({"CLAUDE.md": "Be brief.\n", "~/other/CLAUDE.md": bulk(70_000)})
+    assert repo.rules("boot-budget", "--local") == []
+    repo.env["CLAUDE_CONFIG_DIR"] = str(repo.path("~/other"))
+    assert "over-budget" in repo.rules("boot-budget", "--local")
+
+
+def test_an_answer_is_not_repeated_by_another_build_of_the_same_version(repo):
+    build = shutil.copytree(ROOT / "hooks", repo.top / "build")
+    repo.commit({"contests.md": tracker("Prize | Submitted | | ")})
+
+    def answer():
+        return repo.run("announcement-date-monitor", "--today", TODAY, PYTHONPATH=str(build)).stdout
+
+    assert "no announcement date" in answer()
+    for module in build.rglob("*.py"):
+        if b"no announcement date" in module.read_bytes():
+            module.write_bytes(module.read_bytes().replace(b"no announcement date", b"a new wording"))
+    assert "a new wording" in answer()
+
+
+@pytest.mark.parametrize(
+    ("code", "rule"),
+    [
+        ("import os\nos.environ.get('HOME')\n", "TID251"),
+        ("open('CLAUDE.md')\n", "PTH123"),
+        ("from datetime import date\ndate.today()\n", "TID251"),
+    ],
+)
+def test_the_linter_refuses_a_read_that_a_check_would_not_record(folder, code, rule):
+    command = ("ruff", "check", "--no-cache", "--stdin-filename", "hooks/context_hooks/checks/new.py")
+    done = folder.run(*command, cwd=str(ROOT), stdin=code)
+    assert done.returncode == 1
+    assert rule in done.stdout

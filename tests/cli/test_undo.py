@@ -16,6 +16,17 @@ os.replace = lambda draft, path: os._exit(9) if path.endswith("MEMORY.md") else 
 sys.argv[1:] = ["prune", "MEMORY.md", "--all", "--write"]
 main()
 """
+EDITED_BEFORE_THE_LAST_RENAME = """
+import os, sys
+from context_hooks.__main__ import main
+def edit_meanwhile(handle):
+    if os.path.exists("MEMORY_archive.md"):
+        with open("MEMORY.md", "w") as file:
+            file.write("Typed meanwhile.")
+os.fsync = edit_meanwhile
+sys.argv[1:] = ["prune", "MEMORY.md", "--all", "--write"]
+main()
+"""
 
 
 def files(repo):
@@ -54,6 +65,13 @@ def test_undo_refuses_once_a_file_has_changed(folder, changed):
     edited = files(folder)
     assert f"{changed}: has changed since" in folder.refusal("context-hooks", "undo", "--write")
     assert files(folder) == edited
+
+
+def test_text_that_is_saved_while_the_draft_is_written_is_not_overwritten(folder):
+    folder.write({"MEMORY.md": MEMORY})
+    said = folder.refusal(sys.executable, "-c", EDITED_BEFORE_THE_LAST_RENAME)
+    assert "MEMORY.md: changed while this command ran" in said
+    assert folder.read("MEMORY.md") == "Typed meanwhile."
 
 
 def test_a_rerun_after_a_kill_adds_nothing_twice(repo):
