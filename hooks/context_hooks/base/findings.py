@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -57,3 +58,12 @@ class Finding(NamedTuple):
 def waiver_template(rule: str, until: date) -> str:
     """The comment that waives a rule until a day, with a reason left to fill in."""
     return f"<!-- context-hooks: allow {rule} until {until}: the reason -->"
+
+
+class Decision(NamedTuple):
+    """What a classifier makes of a clause or a record, and why, as `explain` prints it."""
+
+    reason: str
+    outcome: str
+    meaning: str
+    words: Sequence[str]

@@ -7,8 +7,7 @@ from datetime import date, timedelta
 
 from context_hooks.base.findings import Finding, waiver_template
 from context_hooks.base.text import clip, join_truncated, pluralize
-from context_hooks.checks.check import Check, Summary
-from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.check import Check, Summary, missing_files
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import scan_trackers
 from context_hooks.trackers.records import Submission
@@ -54,7 +53,7 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     line, notes = "no tracker found", []
     if trackers := sum(file.trackers for file in files.values()):
         line = ", ".join(
-            f"{counts[each]} {each.upper()}" for each in (Verdict.DUE, Verdict.BLIND, Verdict.SOON)
+            f"{counts[verdict]} {verdict.upper()}" for verdict in (Verdict.DUE, Verdict.BLIND, Verdict.SOON)
         )
         line += (
             f"; read {pluralize(trackers, 'tracker')},"

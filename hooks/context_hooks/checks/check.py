@@ -1,12 +1,14 @@
-"""The shape of a check, and of the summary that it gives beside its findings."""
+"""The shape of a check and of its summary, and the two findings that several checks share."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from context_hooks.base.findings import Finding
+from context_hooks.config import Term
 from context_hooks.project.context import Project
+from context_hooks.snapshot.paths import is_outside
 
 if TYPE_CHECKING:
     from context_hooks.project.budgets import BootSetUsage
@@ -31,3 +33,21 @@ class Check(NamedTuple):
     """Takes the findings that no waiver covers."""
     merge: Callable[[Project, Sequence[Finding]], list[Finding]] | None = None
     """Joins findings after waivers, so that the parts and the whole can each be waived."""
+
+
+def missing_files(project: Project, terms: Iterable[Term]) -> Iterator[Finding]:
+    """One finding for each configured name or glob that matches no file."""
+    snapshot = project.snapshot
+    for term in () if project.paths else terms:
+        out_of_sight = is_outside(snapshot.names.join("", term.text)) and not snapshot.local
+        if not out_of_sight and not snapshot.glob(term.text):
+            advice = "correct the name here, or add the file to git"
+            yield Finding(
+                "missing-file", project.config.path, term.line, f"{term.text} matches no file", advice
+            )
+
+
+def estimated_warning(path: str) -> Finding:
+    message = "a token limit was judged on an estimate, because the vocabulary is not on this machine"
+    advice = "run once with a network, or set tokens.vocabulary; a limit in KB needs neither"
+    return Finding("tokens-estimated", path, 1, message, advice)

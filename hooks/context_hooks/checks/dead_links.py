@@ -1,11 +1,12 @@
-"""Links and imports that lead nowhere."""
+"""What an agent looks for in vain or gets garbled: `dead-link`, `dead-import` and `not-loaded`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from context_hooks.agents import PROFILES, imports
+from context_hooks.agents.loader import Basis
 from context_hooks.base.findings import Finding
-from context_hooks.base.text import clip
+from context_hooks.base.text import Source, clip
 from context_hooks.markdown.document import parse
 from context_hooks.markdown.inline import local_part
 from context_hooks.project.context import Project
@@ -25,7 +26,9 @@ def _through_home(snapshot: Snapshot, target: str) -> str | None:
 
 
 def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
-    for link in parse(snapshot.text(path)).links if path.endswith(MARKDOWN) else ():
+    if not path.endswith(MARKDOWN):
+        return
+    for link in parse(snapshot.text(path)).links:
         target = local_part(link.target.removeprefix("file://"))
         if not re.search("[./]", target) or re.search(_PLACEHOLDER, target):
             continue
@@ -47,29 +50,65 @@ def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
 
 def dead_links_and_imports(project: Project) -> Iterator[Finding]:
     """The profiles' own findings, dead links, and imports that no agent which reads them follows."""
-    snapshot, sets = project.snapshot, project.boot_sets
-    loaded = dict.fromkeys(file.path for boot in sets for file in boot.files)
+    sets, selector = project.boot_sets, project.selector
+    loaded = dict.fromkeys(path for boot in sets for path in boot.paths)
+    for finding in (finding for boot in sets for finding in boot.findings):
+        # A skill in a folder of templates is not meant to load.
+        if (selector.included if finding.path in loaded else selector.live)([finding.path]):
+            yield finding
+    following = [boot for boot in sets if boot.agent not in PROFILES or PROFILES[boot.agent].follows_imports]
+    for path in selector.included(list(loaded)):
+        yield from dead_links(project.snapshot, path)
+        if not any(path in boot.paths for boot in following):
+            yield from _unfollowed_imports(project.snapshot, path, loaded)
 
-    def is_reported(finding: Finding) -> bool:
-        selector = project.selector  # A skill in a folder of templates is not meant to load.
-        return bool((selector.live if finding.path not in loaded else selector.included)([finding.path]))
 
-    for boot in sets:
-        yield from (finding for finding in boot.findings if is_reported(finding))
-    importing = {
-        file.path
-        for boot in sets
-        if boot.agent not in PROFILES or PROFILES[boot.agent].follows_imports
+def _unfollowed_imports(snapshot: Snapshot, path: str, loaded: Collection[str]) -> Iterator[Finding]:
+    for line, target in dict.fromkeys(imports.plain_imports(snapshot.text(path))):
+        real = snapshot.file(snapshot.names.join(parent(path), target))
+        is_alone = parse(snapshot.text(path)).lines[line - 1].strip("-* \t") == f"@{target}"
+        if real and real not in loaded and is_alone:
+            reason = "no agent that reads this file follows imports"
+            yield imports.dead(path, line, target, reason, "move the text here, or say when to read the file")
+
+
+_EXACT_NAMES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md")
+_LONGEST_LINK = 200
+
+
+def not_loaded(project: Project) -> Iterator[Finding]:
+    if not project.paths:
+        yield from _wrong_case(project)
+    sources = (
+        file.source
+        for boot in project.boot_sets
+        if boot.agent in PROFILES and PROFILES[boot.agent].basis == Basis.OBSERVED
         for file in boot.files
-    }
-    for path in project.selector.included(list(loaded)):
-        yield from dead_links(snapshot, path)
-        unfollowed = imports.plain_imports(snapshot.text(path)) if path not in importing else ()
-        for line, target in dict.fromkeys(unfollowed):
-            real = snapshot.file(snapshot.names.join(parent(path), target))
-            alone = parse(snapshot.text(path)).lines[line - 1].strip("-* \t") == f"@{target}"
-            if real and real not in loaded and alone:
-                reason = "no agent that reads this file follows imports"
-                yield imports.dead(
-                    path, line, target, reason, "move the text here, or say when to read the file"
-                )
+    )
+    for source in dict.fromkeys(sources):
+        if project.selector.included([source.path]):
+            yield from _garbled(project.snapshot, source)
+
+
+def _wrong_case(project: Project) -> Iterator[Finding]:
+    snapshot, loaded = project.snapshot, {path for boot in project.boot_sets for path in boot.paths}
+    for name in _EXACT_NAMES:
+        other = snapshot.in_other_case(name)
+        if other and other not in loaded and not snapshot.file(name) and project.selector.included([other]):
+            message = f"where letter case counts, as on Linux, agents look only for {name}"
+            yield Finding("not-loaded", other, 1, message, f"rename it to {name}")
+
+
+def _garbled(snapshot: Snapshot, source: Source) -> Iterator[Finding]:
+    path, text = source.path, source.text
+    if not source.encoding.startswith("utf-8"):
+        message = (
+            f"it is saved as {source.encoding.upper()}, and the agent reads it as UTF-8 and gets it garbled"
+        )
+        yield Finding("not-loaded", path, 1, message, "save it as UTF-8")
+    is_path = len(text) < _LONGEST_LINK and text.endswith(MARKDOWN) and "\n" not in text
+    if is_path and snapshot.file(snapshot.names.join(parent(path), text)):
+        message = (
+            f"it holds only the name {text}, like a symlink checked out as text, so that file does not load"
+        )
+        yield Finding("not-loaded", path, 1, message, "turn core.symlinks on, or import the file with @")

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
-from context_hooks.agents.claude_code.memory import SUBAGENT_FOLDERS
+from context_hooks.agents.boot_set import Cut
 from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_size
 from context_hooks.base.text import format_span, join_truncated, pluralize
 from context_hooks.checks import read_only
-from context_hooks.checks.check import Check, Summary
-from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.check import Check, Summary, estimated_warning, missing_files
 from context_hooks.checks.orphan_memory import orphan_memories
-from context_hooks.checks.token_estimate import estimated_warning
 from context_hooks.checks.wiped import wiped_files
 from context_hooks.clauses.memory_sections import identity_sections, quote_lost
 from context_hooks.markdown.document import parse
@@ -70,35 +68,35 @@ def _of_file(project: Project, path: str, caps: list[FileLimit]) -> Iterator[Fin
 def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
     for path, cut, declared, certain in caps:
         over = [gauge for gauge in cut.gauges if gauge.over]
-        if not (over if declared else cut.loses_text):
-            continue
         measure = " and ".join(gauge.against() for gauge in over)
+        if declared and over:
+            advice, details = next_steps.plan_command(project, [path]), (cut.rule,) if cut.rule else ()
+            finding = Finding("over-limit", path, 1, f"{measure}, its limit", advice, details)
+        elif not declared and cut.loses_text:
+            finding = _truncated(project, path, cut, f" ({measure})" if measure else "")
+        else:
+            continue
+        if cut.setting:
+            finding = finding.noting(cut.setting)
         figures = tuple(Figure(path, gauge.unit, gauge.used) for gauge in over)
-        finding = Finding(
-            "over-limit", path, 1, f"{measure}, its limit", next_steps.plan_command(project, [path])
-        )
-        if declared and cut.rule:
-            finding = finding.noting(cut.rule)
-        if not declared:
-            whole = cut.dropped or not cut.lost
-            loss = f"the agent never sees {'this file' if whole else format_span(cut.lost[0])}"
-            finding = finding._replace(
-                rule="truncated",
-                line=1 if whole else cut.lost[0][0],
-                message=f"{loss}{f' ({measure})' if measure else ''}: {cut.rule}",
-                help=finding.help if cut.gauges else "replace the link with a real file",
-                details=() if whole else quote_lost(parse(project.snapshot.text(path)), cut.lost[0]),
-                lines=cut.lost,
-            )
-        finding = finding.noting(cut.setting) if cut.setting else finding
         yield finding._replace(level=None if certain else Severity.WARNING, figures=figures)
+
+
+def _truncated(project: Project, path: str, cut: Cut, measure: str) -> Finding:
+    advice = next_steps.plan_command(project, [path]) if cut.gauges else "replace the link with a real file"
+    if cut.dropped or not cut.lost:
+        message = f"the agent never sees this file{measure}: {cut.rule}"
+        return Finding("truncated", path, 1, message, advice, lines=cut.lost)
+    message = f"the agent never sees {format_span(cut.lost[0])}{measure}: {cut.rule}"
+    quoted = quote_lost(parse(project.snapshot.text(path)), cut.lost[0])
+    return Finding("truncated", path, cut.lost[0][0], message, advice, quoted, cut.lost)
 
 
 def _near(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
     near = [(gauge, cap) for cap in caps for gauge in cap.cut.gauges if gauge.reaches(project.config.warn_at)]
     if near := [(gauge, cap) for gauge, cap in near if gauge.used]:
         gauge, cap = max(near, key=lambda pair: pair[0].share)
-        room = " or ".join(each.format(max(each.limit - each.used, 0)) for each in cap.cut.gauges)
+        room = " or ".join(own.format(max(own.limit - own.used, 0)) for own in cap.cut.gauges)
         message = f"{gauge.against()}; {room} left before {'its limit' if cap.declared else 'the cut'}"
         details = (cap.cut.rule,) if cap.cut.rule else ()
         yield Finding(
@@ -107,26 +105,23 @@ def _near(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
 
 
 def _identity(project: Project, path: str) -> Iterator[Finding]:
-    if any(folder in f"/{path}" for folder in SUBAGENT_FOLDERS):
+    if guarded_files.is_subagent_memory(path):
         return  # Any other home for a subagent's notes would load in every session.
     document = parse(project.snapshot.text(path))
     sections = identity_sections(document, project.phrases)
-    if parts := [
-        next_steps.SizedSection(path, each, document.size((each.first, each.last))) for each in sections
-    ]:
-        titles = join_truncated(f'"{part.section.title}"' for part in parts)
-        size = format_size(sum(part.size for part in parts))
-        message = f"{titles} ({size}) will not decay, and should not share a cap with work notes"
-        heaviest = max(parts, key=lambda part: part.size)
-        # A private file's text is not for us to send into the repository.
-        home = "" if is_outside(path) else next_steps.home_for_identity(project, path)
-        command = (
-            next_steps.move_command(project, heaviest, home)
-            if home
-            else next_steps.plan_command(project, [path])
-        )
-        spans = tuple((section.first, section.last) for section in sections)
-        yield Finding("identity-in-memory", path, sections[0].first, message, command, lines=spans)
+    if not sections:
+        return
+    parts = [next_steps.SizedSection(path, part, document.size((part.first, part.last))) for part in sections]
+    titles = join_truncated(f'"{section.title}"' for section in sections)
+    size = format_size(sum(part.size for part in parts))
+    message = f"{titles} ({size}) will not decay, and should not share a cap with work notes"
+    # A private file's text is not for us to send into the repository.
+    if not is_outside(path) and (home := next_steps.home_for_identity(project, path)):
+        command = next_steps.move_command(project, max(parts, key=lambda part: part.size), home)
+    else:
+        command = next_steps.plan_command(project, [path])
+    spans = tuple((section.first, section.last) for section in sections)
+    yield Finding("identity-in-memory", path, sections[0].first, message, command, lines=spans)
 
 
 CHECK = Check(

@@ -13,25 +13,32 @@ from context_hooks.snapshot.paths import parent
 
 
 def orphan_memories(project: Project) -> Iterator[Finding]:
+    indexes = {file.path: boot for boot in project.boot_sets for file in boot.files if file.via == memory.VIA}
+    for index, boot in indexes.items():
+        for path in _unreached(project, index, boot.paths):
+            if parent(path) == parent(index) and not is_archive(path):
+                message = "MEMORY.md does not lead to this file, so no session is told of it"
+                yield Finding("orphan-memory", path, 1, message, "give it a line in MEMORY.md, or delete it")
+
+
+def _unreached(project: Project, index: str, loaded: list[str]) -> list[str]:
+    """The files in the index's folder that nothing leads to, from it or from another file that loads."""
+    from urllib.parse import unquote
+
+    from context_hooks.project.links import target_of
+
     snapshot = project.snapshot
-    for index in {file.path for boot in project.boot_sets for file in boot.files if file.via == memory.VIA}:
-        from urllib.parse import unquote
-
-        from context_hooks.project.links import target_of
-
-        unreached = project.selector.included(snapshot.walk(parent(index), ".md"))
-        linked = (target_of(snapshot, index, link.target)[0] for link in parse(snapshot.text(index)).links)
-        loaded = (path for boot in project.boot_sets if index in boot.paths for path in boot.paths)
-        reached = list(dict.fromkeys([*loaded, *filter(None, linked)]))
-        unreached = [path for path in unreached if path not in reached]
-        for path in reached:
-            text = fold_case(unquote(snapshot.text(path)))
-            named = [topic for topic in unreached if _names(text, topic)]
-            reached += named
-            unreached = [topic for topic in unreached if topic not in named]
-        for path in (path for path in unreached if parent(path) == parent(index) and not is_archive(path)):
-            message = "MEMORY.md does not lead to this file, so no session is told of it"
-            yield Finding("orphan-memory", path, 1, message, "give it a line in MEMORY.md, or delete it")
+    linked = (target_of(snapshot, index, link.target)[0] for link in parse(snapshot.text(index)).links)
+    reached = list(dict.fromkeys([index, *loaded, *filter(None, linked)]))
+    unreached = [
+        path for path in project.selector.included(snapshot.walk(parent(index), ".md")) if path not in reached
+    ]
+    for path in reached:
+        text = fold_case(unquote(snapshot.text(path)))
+        named = [topic for topic in unreached if _names(text, topic)]
+        reached += named
+        unreached = [topic for topic in unreached if topic not in named]
+    return unreached
 
 
 def _names(text: str, path: str) -> bool:

@@ -4,52 +4,69 @@ from collections.abc import Iterator
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.findings import Finding
+from context_hooks.config import Config
 from context_hooks.config.files import read_config
 from context_hooks.project import guarded_files
 from context_hooks.project.context import UNLOCK_VARIABLE, Project
 from context_hooks.project.shell import quote
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.recorder import FileKind
+from context_hooks.snapshot.sources import Change
+from context_hooks.snapshot.view import Snapshot
 
 
 def violations(project: Project) -> Iterator[Finding]:
-    snapshot, change = project.snapshot, project.change
+    change = project.change
     if not change or not change.paths:
         return
-    before = change.before
-    untracked = snapshot.file(project.config.path) is None and before.file(project.config.path) is None
-    try:
-        settings = (
-            project.config if untracked else read_config(before.read(project.config.path), project.cache)
-        )
-    except InputError:
-        settings = project.config  # The commit that mends a broken config must be able to pass.
-    head = project.at(before, config=settings)
-    changed = sorted(
-        path for path in change.paths if path.endswith(MARKDOWN) and before.kind(path) == FileKind.FILE
-    )
-    flagged = [source.path for source in before.read_all(changed) if "read_only" in source.text]
-    if flagged:
-        flagged = sorted({*flagged}.intersection(guarded_files.sized_files(head)))
-    links = sorted(path for path in change.paths if before.kind(path) == FileKind.LINK and before.file(path))
-    for path in dict.fromkeys([*flagged, *filter(change.paths.__contains__, head.configured), *links]):
-        old, new = before.text(path), snapshot.read(path)
-        # A checkout may have CRLF where the commit has LF.
-        same = new and new.text in (old, old if snapshot.blob_id(path) else old.replace("\n", "\r\n"))
-        same = snapshot.file(path) == before.file(path) if path in links else same
-        if same or project.is_unlocked(path) or (project.paths and path not in project.paths):
+    base = project.at(change.before, config=_config_at_base(project, change))
+    for path in _candidates(base, change):
+        if project.is_unlocked(path) or (project.paths and path not in project.paths):
+            continue
+        if _is_unchanged(project.snapshot, change.before, path):
             continue
         try:
-            declared = head.declared(before.file(path) or path)
+            declared = base.declared(change.before.file(path) or path)
         except InputError:
             continue
         if declared.read_only:
-            about = f" ({declared.description})" if declared.description else ""
-            message = (
-                f"this {'changes' if new else 'deletes'} a file that"
-                f" {'the base' if project.request.base else 'HEAD'} declares read-only{about}"
-            )
-            advice = (
-                f"restore it, or if its owner means the change: {UNLOCK_VARIABLE}={quote(path)} git commit"
-            )
-            yield Finding("read-only", path, 1, message, advice)
+            yield _finding(project, path, declared.description)
+
+
+def _config_at_base(project: Project, change: Change) -> Config:
+    path = project.config.path
+    if project.snapshot.file(path) is None and change.before.file(path) is None:  # It is kept out of git.
+        return project.config
+    try:
+        return read_config(change.before.read(path), project.cache)
+    except InputError:
+        return project.config  # The commit that mends a broken config must be able to pass.
+
+
+def _candidates(base: Project, change: Change) -> list[str]:
+    """The changed paths that the base may declare read-only: in front matter, in the config, or as links."""
+    before, changed = change.before, sorted(change.paths)
+    files = [path for path in changed if path.endswith(MARKDOWN) and before.kind(path) == FileKind.FILE]
+    flagged = [source.path for source in before.read_all(files) if "read_only" in source.text]
+    guarded = [path for path in flagged if path in guarded_files.sized_files(base)]
+    configured = [path for path in base.configured if path in change.paths]
+    links = [path for path in changed if before.kind(path) == FileKind.LINK and before.file(path)]
+    return list(dict.fromkeys([*guarded, *configured, *links]))
+
+
+def _is_unchanged(now: Snapshot, before: Snapshot, path: str) -> bool:
+    if before.kind(path) == FileKind.LINK:
+        return now.file(path) == before.file(path)
+    old, new = before.text(path), now.read(path)
+    if new is None:
+        return False
+    # A checkout may have CRLF where the commit has LF.
+    return new.text == old or (not now.blob_id(path) and new.text == old.replace("\n", "\r\n"))
+
+
+def _finding(project: Project, path: str, description: str) -> Finding:
+    verb = "changes" if project.snapshot.file(path) else "deletes"
+    base = "the base" if project.request.base else "HEAD"
+    about = f" ({description})" if description else ""
+    advice = f"restore it, or if its owner means the change: {UNLOCK_VARIABLE}={quote(path)} git commit"
+    return Finding("read-only", path, 1, f"this {verb} a file that {base} declares read-only{about}", advice)

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from context_hooks.base.findings import Finding
+from context_hooks.base.findings import Figure, Finding
+from context_hooks.base.rules import Severity
+from context_hooks.base.sizes import format_size
 from context_hooks.base.text import clip, fold_case, format_span, join_truncated, pluralize
-from context_hooks.checks.case_list import case_list
-from context_hooks.checks.check import Check, Summary
-from context_hooks.checks.missing_files import missing_files
+from context_hooks.checks.check import Check, Summary, missing_files
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.project.rule_files import RuleFileReader, rule_reader
+from context_hooks.project.rule_files import Case, CaseGroup, RuleFileReader, rule_reader
+
+_MOST_LISTED = 8
+_MOST_GROUPS = 3
 
 
 def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
@@ -22,11 +25,10 @@ def find(project: Project) -> Iterator[Finding]:
     reader, files = rule_reader(project), guarded_files.rule_files(project)
     yield from missing_files(project, project.config.rules.terms)
     for path in files:
-        yield from case_list(project, path)
+        yield from _case_list(project, path)
     change = project.change if files else None
     if change and (changed := [path for path in files if path in change.paths]):
-        from context_hooks.checks.new_cases import new_cases
-        from context_hooks.checks.principles import added_dated_clauses
+        from context_hooks.checks.new_cases import added_dated_clauses, new_cases
 
         for path in changed:
             if project.declared(path).format == "principles":
@@ -50,6 +52,79 @@ def _lost_keywords(project: Project, reader: RuleFileReader, files: Sequence[str
                 advice = "restore the rule that used it, or take the term out of rules.keep"
                 message = f'"{term.text}" is in no guarded file'
                 yield Finding("lost-keyword", project.config.path, term.line, message, advice)
+
+
+def _case_list(project: Project, path: str) -> Iterator[Finding]:
+    """The finding, if the file has enough cases. It blocks only on a label, a declaration or shared words."""
+    reader, least = rule_reader(project), project.config.min_cases
+    cases = reader.cases(path)
+    principles_only = bool(cases) and project.declared(path).format == "principles"
+    if len(cases) < least and not principles_only:
+        return
+    groups = reader.case_groups(path)
+    if principles_only:
+        cause, level = "this file holds principles only", None
+    else:
+        cause, level = _verdict(cases, groups, least)
+    spans = tuple(case.span for case in cases)
+    size = format_size(sum(map(reader.document(path).size, spans)))
+    verb = "each record" if len(cases) > 1 else "records"
+    details = [f"{case.span[0]}: {clip(case.text, 90)}" for case in cases[:_MOST_LISTED]]
+    if len(cases) > _MOST_LISTED:
+        details.append(f"and {len(cases) - _MOST_LISTED:,} more")
+    if principles_only:
+        details += _principles_to_join(project, path, cases)
+    details += _folded_forms(groups)
+    yield Finding(
+        "case-list",
+        path,
+        spans[0][0],
+        f"{pluralize(len(cases), 'clause')} ({size}) {verb} a dated incident as a rule; {cause}",
+        project.shell.command("fold", project.shell.path(path), "--brief"),
+        tuple(details),
+        spans,
+        level,
+        (Figure(path, "cases", len(cases)),),
+        amount=len(cases),
+    )
+
+
+def _verdict(cases: Sequence[Case], groups: Sequence[CaseGroup], least: int) -> tuple[str, Severity | None]:
+    """Why the cases block or do not, with the severity where they do not."""
+    marked = [case for case in cases if case.is_violation]
+    if len(marked) >= least:
+        return f"{len(marked)} are marked as violations, and {least} block", None
+    # Logs are kept as dated sections, and a log's entries are alike without being one rule.
+    alike = [[case for case in group.cases if not case.is_section] for group in groups if group.are_alike]
+    alike += [[case] for case in cases if not case.is_section]
+    most = max(map(len, alike), default=0)
+    if most >= least:
+        return f"{most} are alike, and {least} block", None
+    if any(case.is_section for case in cases):
+        return "dated sections may be a log, so they block only under `format: principles`", Severity.WARNING
+    return f"{least} that are alike would block", Severity.WARNING
+
+
+def _principles_to_join(project: Project, path: str, cases: Sequence[Case]) -> Iterator[str]:
+    index = rule_reader(project).index(path)
+    for number, case in enumerate(cases[:_MOST_LISTED]):
+        for _, clause in index.nearest(number, range(len(cases), len(index.clauses)), 1):
+            yield (
+                f"line {case.span[0]}: add this date to the principle at line {clause.span[0]}"
+                f" ({case.day}), and delete the case"
+            )
+
+
+def _folded_forms(groups: Sequence[CaseGroup]) -> Iterator[str]:
+    for cases, shared, are_alike in groups[:_MOST_GROUPS]:
+        lines = join_truncated((case.span[0] for case in cases), 10)
+        yield f"lines {lines} " + (
+            f"look alike ({', '.join(shared[:4])}); as one:" if are_alike else "share a heading; as one:"
+        )
+        yield (
+            f"  - <the principle, stated once> (lineage:"
+            f" {join_truncated(sorted({case.day for case in cases}), 10)})"
+        )
 
 
 CHECK = Check(

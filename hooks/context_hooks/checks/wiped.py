@@ -28,7 +28,7 @@ def wiped_files(project: Project) -> Iterator[Finding]:
             continue
         stub = _stub(project, lines, set(old_lines))
         is_overwritten = utf8_size(old) >= _LEAST_BYTES and 2 * utf8_size(new) < utf8_size(old)
-        if (stub or is_overwritten) and not _lives_on(project, change, lost):
+        if (stub or is_overwritten) and not _was_moved(project, change, lost):
             what = f'"{clip(lines[stub - 1], 50)}" stands in place of' if stub else "this change drops"
             sizes = f"{format_size(utf8_size(old))} to {format_size(utf8_size(new))}"
             message = f"{what} {pluralize(len(lost), 'line')} ({sizes}), and no other file gained them"
@@ -49,7 +49,7 @@ def _stub(project: Project, lines: list[str], old: set[str]) -> int:
     return 0
 
 
-def _lives_on(project: Project, change: Change, lost: set[str]) -> bool:
+def _was_moved(project: Project, change: Change, lost: set[str]) -> bool:
     """Whether the changed files hold most of the lost words, as after a move, an archive or a summary."""
     from context_hooks.clauses.similarity import terms
 

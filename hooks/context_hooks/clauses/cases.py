@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from context_hooks.base.reasons import Decision
+from context_hooks.base.findings import Decision
 from context_hooks.clauses.evidence import ClauseEvidence, EvidenceReader, Place
 from context_hooks.clauses.split import Clause, clauses, has_words
 from context_hooks.clauses.stamps import DateEvidence, IncidentDateFinder

@@ -1,6 +1,6 @@
 """Makes a command of one or more checks: the four hooks, and `context-hooks check`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from context_hooks.base.rules import Severity
@@ -44,31 +44,26 @@ def _run(
             report_error(name, error)
         if errors:
             return Exit.BROKEN
-        if missed := _missed(project, unseen()):
-            cause = f"read the git index, so it missed unstaged or untracked {join_truncated(missed)}"
-            console.print_error(f"{name}: {cause}; use git add or --worktree")
-        for path in _uncommitted_settings(project):
-            console.print_error(
-                f"{name}: used {path} from disk; the commit does not hold it, so a clone is judged without it"
-            )
+        for warning in _about_the_index(project, unseen()):
+            console.print_error(f"{name}: {warning}")
     blocks = (
         finding.level_with(strict) == Severity.ERROR for result in results for finding in result.findings
     )
     return Exit.BLOCKED if any(blocks) else Exit.PASSED
 
 
-def _uncommitted_settings(project: Project) -> list[str]:
-    """Our own files that a commit was judged by and lacks. One that git ignores is meant to be personal."""
-    snapshot, git = project.snapshot, project.snapshot.git
-    if not git or not snapshot.recorder.is_committing or project.request.config:
-        return []
-    untracked = (path for path in (project.config.path, baseline.FILE_NAME) if path not in git.index)
-    return [path for path in untracked if read_tool_file(snapshot, path) and not git.ignores(path)]
-
-
-def _missed(project: Project, unseen: Sequence[str]) -> list[str]:
-    """The files that the run did not see as they are on disk. An untracked config is read from there."""
-    return [path for path in unseen if path != project.config.path or path in project.snapshot.entries]
+def _about_the_index(project: Project, unstaged: Sequence[str]) -> Iterator[str]:
+    """Says where the run saw something other than the user may think."""
+    snapshot, git, config = project.snapshot, project.snapshot.git, project.config.path
+    # An untracked config is read from disk, and so was not missed.
+    if missed := [path for path in unstaged if path != config or path in snapshot.entries]:
+        cause = f"read the git index, so it missed unstaged or untracked {join_truncated(missed)}"
+        yield f"{cause}; use git add or --worktree"
+    if git and snapshot.recorder.is_committing and not project.request.config:
+        for path in (config, baseline.FILE_NAME):
+            # One that git ignores is meant to be personal.
+            if path not in git.index and read_tool_file(snapshot, path) and not git.ignores(path):
+                yield f"used {path} from disk; the commit does not hold it, so a clone is judged without it"
 
 
 def _print_results(style: str, results: Sequence[Result], strict: bool, quiet: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import click
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.reasons import Decision
+from context_hooks.base.findings import Decision
 from context_hooks.base.rules import RULES, UNWAIVABLE
 from context_hooks.base.text import Span, clip, format_span, nearest
 from context_hooks.cli import editing, options

@@ -41,9 +41,9 @@ def figures(findings: Iterable[Finding]) -> Ceilings:
 
 
 def dump(baseline: Baseline) -> str:
-    keys = ("rule", "subject", "unit", "value")
     entries = [
-        dict(zip(keys, (*key, value), strict=True)) for key, value in sorted(baseline.ceilings.items())
+        {"rule": rule, "subject": subject, "unit": unit, "value": value}
+        for (rule, subject, unit), value in sorted(baseline.ceilings.items())
     ]
     stored = {
         "version": VERSION,
@@ -63,7 +63,7 @@ def read(snapshot: Snapshot) -> Baseline | None:
         if stored["version"] != VERSION:
             raise InputError(f"{FILE_NAME}: has format version {stored['version']}; upgrade context-hooks")
         ceilings = {
-            (each["rule"], each["subject"], each["unit"]): int(each["value"]) for each in stored["ceilings"]
+            (row["rule"], row["subject"], row["unit"]): int(row["value"]) for row in stored["ceilings"]
         }
         return Baseline(stored.get("commit"), ceilings, int(stored.get("counting", 1)))
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
@@ -77,29 +77,38 @@ def apply_baseline(project: Project, findings: list[Finding], measure: Measure) 
     recorded = read(project.snapshot)
     ceilings, lifted = _in_force(project, recorded, measure) if recorded else ({}, {})
     for finding in findings:
-        if not recorded and finding.figures and finding.severity == Severity.ERROR:
-            finding = finding.noting(
+        if recorded:
+            yield _with_lifts(_held_to(ceilings, finding), lifted)
+        elif finding.figures and finding.severity == Severity.ERROR:
+            yield finding.noting(
                 f"to adopt the hooks now and shrink later: {project.shell.command('baseline')}"
             )
-        held = [(figure, ceilings.get((finding.rule, *figure[:2]))) for figure in finding.figures]
-        grown = [(figure, ceiling) for figure, ceiling in held if ceiling is None or figure.value > ceiling]
-        if held and not grown:
-            limits = ", ".join(format_size(ceiling or 0, figure.unit) for figure, ceiling in held)
-            level = Severity.WARNING if finding.severity == Severity.ERROR else finding.level
-            finding = finding._replace(level=level).noting(
-                f"the baseline allows this while it stays within {limits}"
-            )
-        for figure, ceiling in grown:
-            if ceiling is not None:
-                finding = finding.noting(
-                    f"{format_size(figure.value - ceiling, figure.unit)} above the baseline's ceiling"
-                )
-        for subject, unit, _ in finding.figures:
-            if (earlier := lifted.get((finding.rule, subject, unit))) is not None:
-                finding = finding._replace(is_urgent=True).noting(
-                    f"this change raises the baseline's ceiling from {format_size(earlier, unit)}"
-                )
-        yield finding
+        else:
+            yield finding
+
+
+def _held_to(ceilings: Ceilings, finding: Finding) -> Finding:
+    """The finding as a warning if all its figures are within their ceilings, and else with each excess."""
+    within = []
+    for subject, unit, value in finding.figures:
+        ceiling = ceilings.get((finding.rule, subject, unit))
+        if ceiling is not None and value <= ceiling:
+            within.append(format_size(ceiling, unit))
+        elif ceiling is not None:
+            finding = finding.noting(f"{format_size(value - ceiling, unit)} above the baseline's ceiling")
+    if not within or len(within) < len(finding.figures):
+        return finding
+    if finding.severity == Severity.ERROR:
+        finding = finding._replace(level=Severity.WARNING)
+    return finding.noting(f"the baseline allows this while it stays within {', '.join(within)}")
+
+
+def _with_lifts(finding: Finding, lifted: Ceilings) -> Finding:
+    for subject, unit, _ in finding.figures:
+        if earlier := lifted.get((finding.rule, subject, unit)):
+            detail = f"this change raises the baseline's ceiling from {format_size(earlier, unit)}"
+            finding = finding._replace(is_urgent=True).noting(detail)
+    return finding
 
 
 def _figures_of(project: Project, files: Snapshot, measure: Measure) -> Ceilings:
@@ -148,7 +157,8 @@ def _in_force(project: Project, recorded: Baseline, measure: Measure) -> tuple[C
     for key, value in ceilings.items():
         if recorded.commit != earlier.commit or recorded.ceilings.get(key, 0) > earlier.ceilings.get(key, 0):
             in_force[key], was = value, min(earlier.ceilings.get(key, 0), at_base.get(key, value))
-            lifted |= {key: was} if 0 < was < value else {}
+            if 0 < was < value:
+                lifted[key] = was
         elif key in at_base:
             in_force[key] = min(value, at_base[key])
     return in_force, lifted

@@ -10,7 +10,7 @@ from context_hooks.base.rules import RULES
 from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
 
-_GRAVER = {"near-budget": "over-budget", "near-limit": "truncated", "over-limit": "truncated"}
+_ESCALATES_TO = {"near-budget": "over-budget", "near-limit": "truncated", "over-limit": "truncated"}
 """A file that shrinks from over its limit to near it has no new fault."""
 
 
@@ -36,7 +36,7 @@ def identified(project: Project, finding: Finding) -> Finding:
     line = ""
     if not RULES[finding.rule].whole_file:
         line = parse(project.snapshot.text(finding.path)).source((finding.line, finding.line))
-    rule = _GRAVER.get(finding.rule, finding.rule)
+    rule = _ESCALATES_TO.get(finding.rule, finding.rule)
     path = "" if rule == "over-budget" else finding.path  # A total stands at whichever file is heaviest.
     return finding._replace(identity=" ".join([rule, path, *line[:1000].split()]))
 
@@ -47,15 +47,15 @@ def marked_new(findings: Iterable[Finding], earlier: Iterable[Finding]) -> Itera
     for old in earlier:
         known[old.identity].append(old)
     for finding in findings:
-        twins = known[finding.identity]
-        match = next((old for old in twins if _is_no_worse(finding, old)), None)
+        same = known[finding.identity]
+        match = next((old for old in same if _is_no_worse(finding, old)), None)
         if match:
-            twins.remove(match)
+            same.remove(match)
         yield finding._replace(new=match is None or finding.is_urgent)
 
 
 def _is_no_worse(now: Finding, old: Finding) -> bool:
-    return now.amount <= old.amount and (now.rule == old.rule or now.rule in _GRAVER)
+    return now.amount <= old.amount and (now.rule == old.rule or now.rule in _ESCALATES_TO)
 
 
 def boot_changes(before: Iterable[BootSet], after: Iterable[BootSet]) -> list[BootChange]:

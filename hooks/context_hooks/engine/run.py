@@ -10,7 +10,7 @@ from context_hooks.base.rules import Severity
 from context_hooks.checks.check import Check, Summary
 from context_hooks.engine.baseline import apply_baseline
 from context_hooks.engine.compare import BootChange, boot_changes, identified, marked_new
-from context_hooks.engine.waivers import waivers_in
+from context_hooks.engine.waivers import covering
 from context_hooks.project.context import Project
 
 
@@ -28,7 +28,9 @@ class Result(NamedTuple):
     @property
     def boot_changes(self) -> list[BootChange]:
         earlier = (self.before and self.before.boot) or ()
-        return boot_changes((each.boot for each in earlier), (each.boot for each in self.summary.boot or ()))
+        return boot_changes(
+            (usage.boot for usage in earlier), (usage.boot for usage in self.summary.boot or ())
+        )
 
 
 def run_checks(
@@ -54,27 +56,29 @@ def _compared(check: Check, project: Project, result: Result) -> Result:
         old, summary = list(result.findings), result.summary
     elif project.before:
         with suppress(InputError):  # What could not be checked then is new now.
-            found, _ = _standing(check, project.before)
+            found, _ = _unwaived(check, project.before)
             old, summary = found, check.summarize(project.before, found)
     return result._replace(findings=list(marked_new(result.findings, old)), before=summary)
 
 
 def run_check(check: Check, project: Project) -> Result:
-    kept, waived = _standing(check, project)
+    kept, waived = _unwaived(check, project)
     if any(finding.figures for finding in kept):
         kept = list(apply_baseline(project, kept, check.find))
     return Result(check.name, check.summarize(project, kept), kept, waived)
 
 
-def _standing(check: Check, project: Project) -> tuple[list[Finding], int]:
+def _unwaived(check: Check, project: Project) -> tuple[list[Finding], int]:
     kept, waived = apply_waivers(project, check.find(project))
     if check.merge:
         merged, parts = check.merge(project, kept), set(kept)
         kept = []
         for finding in merged:
-            standing, count = ([finding], 0) if finding in parts else apply_waivers(project, [finding])
-            kept += standing
-            waived += count
+            if finding in parts:
+                kept.append(finding)
+            else:  # What was joined may be waived as a whole.
+                standing, count = apply_waivers(project, [finding])
+                kept, waived = kept + standing, waived + count
     return [identified(project, finding) for finding in kept], waived
 
 
@@ -88,7 +92,7 @@ def apply_waivers(project: Project, findings: Iterable[Finding]) -> tuple[list[F
         found = [
             (path, waiver)
             for path in (finding.path, *finding.also_in)
-            for waiver in waivers_in(project.snapshot.text(path), project.today).covering(finding)
+            for waiver in covering(project.snapshot.text(path), project.today, finding)
         ]
         if any(not waiver.flaw for _, waiver in found):
             waived += 1

@@ -25,35 +25,24 @@ class Waiver(NamedTuple):
     """Why it does not work."""
 
 
-class Waivers:
-    """The waivers of one file, looked up by the finding that they cover."""
-
-    def __init__(self, text: str, today: date) -> None:
-        self._by_rule: dict[str, list[Waiver]] = defaultdict(list)
-        self._by_line: dict[tuple[str, int], list[Waiver]] = defaultdict(list)
-        for waiver in _read(text, today) if "context-hooks" in text else ():
-            self._by_rule[waiver.rule].append(waiver)
-            self._by_line[waiver.rule, waiver.covers].append(waiver)
-
-    def covering(self, finding: Finding) -> list[Waiver]:
-        if finding.rule not in self._by_rule or finding.rule in UNWAIVABLE:
-            return []
-        if RULES[finding.rule].whole_file:
-            return self._by_rule[finding.rule]
-        first, last = next(
-            (span for span in finding.lines if span[0] <= finding.line <= span[1]), (finding.line,) * 2
-        )
-        return [
-            waiver
-            for line in range(first, last + 1)
-            for waiver in self._by_line.get((finding.rule, line), ())
-        ]
+def covering(text: str, today: date, finding: Finding) -> list[Waiver]:
+    """The waivers in a file's text that are meant for a finding, whether or not they work."""
+    if "context-hooks" not in text or finding.rule in UNWAIVABLE:
+        return []
+    by_line = _by_rule_and_line(text, today).get(finding.rule, {})
+    if RULES[finding.rule].whole_file:
+        return [waiver for waivers in by_line.values() for waiver in waivers]
+    spans = [span for span in finding.lines if span[0] <= finding.line <= span[1]]
+    first, last = spans[0] if spans else (finding.line, finding.line)
+    return [waiver for line in range(first, last + 1) for waiver in by_line.get(line, ())]
 
 
 @lru_cache(maxsize=256)
-def waivers_in(text: str, today: date) -> Waivers:
-    """The waivers of a file, read once however many findings it has."""
-    return Waivers(text, today)
+def _by_rule_and_line(text: str, today: date) -> dict[str, dict[int, list[Waiver]]]:
+    found: dict[str, dict[int, list[Waiver]]] = defaultdict(lambda: defaultdict(list))
+    for waiver in _read(text, today):
+        found[waiver.rule][waiver.covers].append(waiver)
+    return found
 
 
 def _read(text: str, today: date) -> Iterator[Waiver]:

@@ -100,14 +100,9 @@ def detect_boot_sets(selector: FileSelector, start: str | None = None) -> list[B
     extra = selector.matching(config.boot.extra_files)
     if config.boot.files is not None:
         return [custom_set(snapshot, selector.matching(config.boot.terms), "config")]
-    finder = AgentFileFinder(snapshot, selector.live)
-    homes = {folder for each in PROFILES.values() if each.homes for folder in each.homes(finder)}
     sets = []
-    for agent in PROFILES if config.agents is None else dict.fromkeys(config.agents):
-        starts = PROFILES[agent].starts(finder) or ([] if config.agents is None else [""])
-        if PROFILES[agent].gives_way and config.agents is None:
-            starts = [folder for folder in starts if folder not in homes]
-        for folder in starts if start is None or not starts else [start]:
+    for agent, starts in _starting_folders(selector).items():
+        for folder in starts if start is None else [start]:
             loader = Loader(
                 snapshot, folder, agent_caps(config, agent), config.caps.get(agent, ()), selector.cache
             )
@@ -117,7 +112,24 @@ def detect_boot_sets(selector: FileSelector, start: str | None = None) -> list[B
                     loader.seen.discard(path)
                     loader.add_whole(path, "config")
             sets.append(loader.finish(agent))
-    return sets or ([custom_set(snapshot, extra, "config")] if extra or config.scenarios else [])
+    if not sets and (extra or config.scenarios):
+        return [custom_set(snapshot, extra, "config")]
+    return sets
+
+
+def _starting_folders(selector: FileSelector) -> dict[str, list[str]]:
+    """The agents in use, each with the folders that hold its own files."""
+    finder = AgentFileFinder(selector.snapshot, selector.live)
+    if selector.config.agents is not None:
+        return {agent: PROFILES[agent].starts(finder) or [""] for agent in selector.config.agents}
+    homes = {folder for profile in PROFILES.values() if profile.homes for folder in profile.homes(finder)}
+    found = {}
+    for agent, profile in PROFILES.items():
+        if starts := [
+            folder for folder in profile.starts(finder) if not (profile.gives_way and folder in homes)
+        ]:
+            found[agent] = starts
+    return found
 
 
 def custom_set(snapshot: Snapshot, paths: Sequence[str], via: str) -> BootSet:

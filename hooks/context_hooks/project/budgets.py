@@ -1,11 +1,11 @@
 """Measures boot sets, and the scenarios on top of them, against their budgets."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from context_hooks.agents.boot_set import BootFile, BootSet
+from context_hooks.agents.boot_set import BootFile, BootSet, ListedEntry
 from context_hooks.base.sizes import Gauge, Size
 from context_hooks.base.text import has_phrase, split_lines, utf8_size, utf16_size
 from context_hooks.markdown import inline
@@ -14,6 +14,8 @@ from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import parent
 
 _BYTES_PER_TOKEN = 4  # Only for a file too large to read.
+_WHOLE_WINDOW = Size(100, "%")
+_LONGEST_LINE = 600
 
 
 class Order(NamedTuple):
@@ -30,10 +32,7 @@ class ScenarioUsage(NamedTuple):
     budget: Gauge
     tokens: int
     order: Order | None = None
-    """For the files that a boot file orders to be read: the first such order.
-
-    It is a guess, and never blocks.
-    """
+    """For the files that a boot file orders to be read: the first such order, which is a guess."""
 
 
 class BootSetUsage(NamedTuple):
@@ -63,42 +62,44 @@ def gauge(project: Project, limit: Size, texts: Sequence[str], unread: int = 0) 
 
 
 def measure_boot_set(project: Project, boot: BootSet) -> BootSetUsage:
-    config, whole_window = project.config, Size(100, "%")
-
-    def held(limit: Size, files: Sequence[BootFile], listed: Sequence[str] = ()) -> Gauge:
-        texts = [*(file.text for file in files), *listed]
-        return gauge(project, limit, texts, sum(file.source.unread for file in files))
-
-    listed = [entry.text for entry in boot.listed]
-    loaded = {file.path for file in boot.files}
-
-    def scenario(name: str, paths: Iterable[str], total: Size | None) -> ScenarioUsage:
-        sources = (project.snapshot.read(path) for path in dict.fromkeys(paths) if path not in loaded)
-        extra = [BootFile(source, source.text, name) for source in sources if source]
-        files = [*boot.files, *extra]
-        return ScenarioUsage(
-            name, extra, held(total or config.total, files, listed), held(whole_window, files, listed).used
-        )
-
-    configured = () if boot.start else config.scenarios
+    config = project.config
     scenarios = [
-        scenario(each.name, project.selector.matching(each.files), each.total) for each in configured
+        _scenario(project, boot, scenario.name, project.selector.matching(scenario.files), scenario.total)
+        for scenario in config.scenarios
+        if not boot.start
     ]
+    loaded = dict.fromkeys(boot.paths)
     ordered = [
-        each for path in boot.paths for each in orders(project, path, boot.start) if each.target not in loaded
+        order for path in loaded for order in _orders(project, path, boot.start) if order.target not in loaded
     ]
     if ordered:
-        scenarios.append(
-            scenario("read-first", (each.target for each in ordered), None)._replace(order=ordered[0])
-        )
+        usage = _scenario(project, boot, "read-first", [order.target for order in ordered], None)
+        scenarios.append(usage._replace(order=ordered[0]))
     return BootSetUsage(
         boot,
-        held(config.total, boot.files, listed),
-        held(whole_window, boot.files, listed),
-        [held(whole_window, [file]).used for file in boot.files],
-        [held(config.per_file, [file]) for file in boot.files],
+        _measure(project, config.total, boot.files, boot.listed),
+        _measure(project, _WHOLE_WINDOW, boot.files, boot.listed),
+        [_measure(project, _WHOLE_WINDOW, [file]).used for file in boot.files],
+        [_measure(project, config.per_file, [file]) for file in boot.files],
         scenarios,
     )
+
+
+def _measure(
+    project: Project, limit: Size, files: Sequence[BootFile], listed: Sequence[ListedEntry] = ()
+) -> Gauge:
+    texts = [*(file.text for file in files), *(entry.text for entry in listed)]
+    return gauge(project, limit, texts, sum(file.source.unread for file in files))
+
+
+def _scenario(
+    project: Project, boot: BootSet, name: str, paths: list[str], total: Size | None
+) -> ScenarioUsage:
+    sources = (project.snapshot.read(path) for path in dict.fromkeys(paths) if path not in boot.paths)
+    extra = [BootFile(source, source.text, name) for source in sources if source]
+    files = [*boot.files, *extra]
+    budget = _measure(project, total or project.config.total, files, boot.listed)
+    return ScenarioUsage(name, extra, budget, _measure(project, _WHOLE_WINDOW, files, boot.listed).used)
 
 
 def largest(sets: Sequence[BootSetUsage]) -> BootSetUsage:
@@ -111,44 +112,44 @@ def boot_set_usages(project: Project) -> list[BootSetUsage]:
     return [measure_boot_set(project, boot) for boot in project.boot_sets]
 
 
-_NAME = r"(?<![\w./@~-])[\w./-]{1,200}\.md(?![A-Za-z])"
-_LONGEST_LINE = 600
+@cache
+def _orders(project: Project, path: str, start: str) -> list[Order]:
+    """Guesses which files a boot file orders to be read in every session.
+
+    A line is such an order if it, its lead-in or its heading says to read, at the start, with no condition.
+    """
+
+    def says(kind: str, text: str) -> bool:
+        return has_phrase(text, project.phrases["entries"][f"order_{kind}"])
+
+    document = parse(project.snapshot.text(path))
+    orders: list[Order] = []
+    for number, line in enumerate(document.lines, 1):
+        targets = _files_named(project, [parent(path), start, ""], line) if ".md" in line else []
+        if not targets or not _mentions_start(project, document.text) or not document.prose[number - 1]:
+            continue
+        around = "\n".join(
+            [document.prose[number - 1], _lead_in(document.prose, number), document.section_at(number).title]
+        )
+        if says("read", around) and says("start", around) and not says("condition", around):
+            orders += (Order(path, number, target) for target in targets)
+    return orders
 
 
 @cache
-def orders(project: Project, path: str, start: str) -> list[Order]:
-    """A line is one if it says to read, at the start, and with no condition.
-
-    Its lead-in or heading may say so.
-    """
-    document = parse(project.snapshot.text(path))
-    named = {
-        n: found
-        for n, line in enumerate(document.lines, 1)
-        if (found := list(_files(project, path, start, line)))
-    }
-    if not named or not _says(project, "start", document.text):
-        return []
-    found_orders: list[Order] = []
-    for number, targets in named.items():
-        line = document.prose[number - 1]
-        near = f"{line}\n{_lead_in(document.prose, number)}"
-        wider = f"{near}\n{document.section_at(number).title}"
-        if (
-            line
-            and _says(project, "read", wider)
-            and _says(project, "start", wider)
-            and not _says(project, "condition", wider)
-        ):
-            found_orders += (Order(path, number, target) for target in targets)
-    return found_orders
+def _mentions_start(project: Project, text: str) -> bool:
+    """A quick test that spares most files the parser."""
+    return has_phrase(text, project.phrases["entries"]["order_start"])
 
 
-def _files(project: Project, path: str, start: str, line: str) -> Iterator[str]:
-    snapshot = project.snapshot
-    for name in re.findall(_NAME, line[:_LONGEST_LINE]) if ".md" in line else ():
-        found = (snapshot.file(snapshot.names.join(folder, name)) for folder in (parent(path), start, ""))
-        yield from list(filter(None, found))[:1]
+def _files_named(project: Project, folders: Sequence[str], line: str) -> list[str]:
+    """The markdown files that a line names, each from the first of the folders that has it."""
+    snapshot, files = project.snapshot, []
+    for name in re.findall(r"(?<![\w./@~-])[\w./-]{1,200}\.md(?![A-Za-z])", line[:_LONGEST_LINE]):
+        found = (snapshot.file(snapshot.names.join(folder, name)) for folder in folders)
+        if file := next(filter(None, found), None):
+            files.append(file)
+    return files
 
 
 def _lead_in(lines: list[str], number: int) -> str:
@@ -157,7 +158,3 @@ def _lead_in(lines: list[str], number: int) -> str:
         return ""
     earlier = (line for line in reversed(lines[max(number - 40, 0) : number - 1]) if line.strip())
     return next((line for line in earlier if not re.match(rf"\s|{inline.LIST_MARKER}", line)), "")
-
-
-def _says(project: Project, kind: str, text: str) -> bool:
-    return has_phrase(text, project.phrases["entries"][f"order_{kind}"])

@@ -1,6 +1,6 @@
 """Which files are memory files and rule files, and the caps and limits that each is held to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -104,15 +104,14 @@ def rule_files(project: Project) -> list[str]:
 @cache
 def file_limits(project: Project) -> list[FileLimit]:
     """Every agent's cap and every declared limit that a guarded file is held to."""
-    files, memories = sized_files(project), memory_files(project)
+    files = sized_files(project)
     wanted, guessed = {*files}, guessed_agents(project.selector, project.detected_sets)
 
     def is_wanted(path: str) -> bool:
         if real := project.snapshot.file(path):
             return path in wanted or real in wanted
-        return not project.paths and bool(
-            project.selector.included([path])
-        )  # A link that leads out of sight.
+        # It is a link that leads out of sight.
+        return not project.paths and bool(project.selector.included([path]))
 
     found = [
         FileLimit(file.path, file.cut, file.cut.refuses, file.cut.is_sure and boot.agent not in guessed)
@@ -122,40 +121,46 @@ def file_limits(project: Project) -> list[FileLimit]:
     ]
     capped = {cap.path for cap in found}
     for path in files:
-        found += _own_caps(project, path, memories.get(path), path in capped)
+        found += _own_caps(project, path, path in capped)
     return list(dict.fromkeys(found))
 
 
-def _own_caps(project: Project, path: str, surely_memory: bool | None, capped: bool) -> Iterator[FileLimit]:
+def _own_caps(project: Project, path: str, capped: bool) -> Iterator[FileLimit]:
     """The limits that are declared for a file, and for a memory file the ones that are assumed."""
-    config, text = project.config, project.snapshot.text(path)
-    limits = list(project.declared(path).limit)
-    is_memory, declared = surely_memory is not None, bool(limits)
-    index_caps = agent_caps(config, claude_code.PROFILE.name)
-    assumed = (
-        {"memory_lines": "lines", "memory_chars": "chars"}
-        if is_memory and not capped and not declared
-        else {}
-    )
-    if is_memory and config.max_lines:
-        limits = [*(size for size in limits if size.unit != "lines"), Size(config.max_lines, "lines")]
-    if is_memory and config.max_size:
-        limits = [*(size for size in limits if size.unit == "lines"), config.max_size]
-    if any(folder in f"/{path}" for folder in memory.SUBAGENT_FOLDERS) and is_index(path):
-        yield FileLimit(path, memory.cut(syntax.trim(text), index_caps, "Claude Code gives a subagent"))
-    elif assumed and not limits and not _loads_whole(project, path):
+    text, surely_memory = project.snapshot.text(path), memory_files(project).get(path)
+    declared = project.declared(path).limit
+    limits = list(declared) if surely_memory is None else _with_flags(project, declared)
+    is_assumed = surely_memory is not None and not capped and not declared
+    caps = agent_caps(project.config, claude_code.PROFILE.name)
+    if is_subagent_memory(path):
+        yield FileLimit(path, memory.cut(syntax.trim(text), caps, "Claude Code gives a subagent"))
+    elif is_assumed and not limits and not _loads_whole(project, path):
         lead = "read as Claude Code's memory index, it keeps"
-        yield FileLimit(path, memory.cut(syntax.strip(text), index_caps, lead), certain=bool(surely_memory))
-    elif assumed:
-        given = {size.unit == "lines" for size in limits}
-        limits += [
-            Size(index_caps[key], unit) for key, unit in assumed.items() if (unit == "lines") not in given
-        ]
+        yield FileLimit(path, memory.cut(syntax.strip(text), caps, lead), certain=bool(surely_memory))
+    elif is_assumed:
+        defaults = Size(caps["memory_lines"], "lines"), Size(caps["memory_chars"], "chars")
+        limits = _with_flags(project, defaults)
     if limits:
         document = parse(text)
         body = "".join(document.raw[document.front :]).strip() if declared else syntax.strip(text).text
         gauges = tuple(gauge(project, size, [body]) for size in limits)
-        yield FileLimit(path, Cut("", gauges), declared=True, certain=declared or surely_memory is not False)
+        yield FileLimit(
+            path, Cut("", gauges), declared=True, certain=bool(declared) or surely_memory is not False
+        )
+
+
+def _with_flags(project: Project, limits: Sequence[Size]) -> list[Size]:
+    """A memory file's limits, with --max-lines and --max-size in place of those of their kind."""
+    config, sizes = project.config, list(limits)
+    if config.max_lines:
+        sizes = [Size(config.max_lines, "lines"), *(size for size in sizes if size.unit != "lines")]
+    if config.max_size:
+        sizes = [*(size for size in sizes if size.unit == "lines"), config.max_size]
+    return sizes
+
+
+def is_subagent_memory(path: str) -> bool:
+    return is_index(path) and any(folder in f"/{path}" for folder in memory.SUBAGENT_FOLDERS)
 
 
 def _loads_whole(project: Project, path: str) -> bool:
@@ -173,11 +178,8 @@ def locate(project: Project, typed: str) -> str:
     snapshot = project.snapshot
     if path := snapshot.file(snapshot.names.typed(typed)):
         return path
-    if typed == "MEMORY.md" and (index := auto_memory_index(project)):
-        return index
+    for boot in project.detected_sets:
+        for file in boot.files:
+            if typed == "MEMORY.md" and file.via == memory.VIA:
+                return file.path
     raise InputError(f"{typed}: is not a file")
-
-
-def auto_memory_index(project: Project) -> str | None:
-    files = (file for boot in project.detected_sets for file in boot.files)
-    return next((file.path for file in files if file.via == memory.VIA), None)

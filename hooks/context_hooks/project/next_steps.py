@@ -59,10 +59,14 @@ def home_for_identity(project: Project, path: str) -> str:
     readers = [boot for boot in project.detected_sets if path in boot.paths]
     if not readers and is_index(path):  # It is held to Claude Code's cap, as if it were that agent's index.
         readers = [boot for boot in project.detected_sets if boot.agent == claude_code.PROFILE.name]
-    homes = {PROFILES[boot.agent].identity_home if boot.agent in PROFILES else "" for boot in readers}
+    homes = {_identity_home(boot.agent) for boot in readers}
     for home in sorted(filter(None, homes)):
         beside = home if "/" in home else child(readers[0].start, home)
         loads = len(homes) == 1 or all(beside in boot.paths for boot in readers)
         if loads and beside != path and not project.declared(beside).read_only:
             return beside
     return ""
+
+
+def _identity_home(agent: str) -> str:
+    return PROFILES[agent].identity_home if agent in PROFILES else ""

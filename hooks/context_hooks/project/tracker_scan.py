@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.text import fold_case, split_lines
+from context_hooks.base.text import Source, fold_case, split_lines
 from context_hooks.dates.periods import Period, Precision
 from context_hooks.project.context import Project
 from context_hooks.snapshot.origins import RowKey, first_committed, words_of
 from context_hooks.snapshot.paths import MARKDOWN, is_outside
-from context_hooks.trackers.records import FileScan, Problem, Submission
+from context_hooks.trackers.records import FileScan, Submission
 from context_hooks.trackers.verdicts import Item, Verdict, judge, leans_on_today, timing_of
 
 if TYPE_CHECKING:
@@ -54,37 +54,21 @@ def scan_trackers(project: Project) -> TrackerScan:
     if not files:
         markdown = project.selector.included(snapshot.ending(*MARKDOWN))
         files = snapshot.real_files([*markdown, *sorted(configured)])
-    scans, skipped = {}, dict[str, str]()
-    # Where the config lists the files, any other counts only by its marks.
-    only_marks = project.config.announcements.files is not None and not project.paths
-    for path, known in _read(project, files, only_marks).items():
-        if isinstance(known, str) and known and (path in configured or project.paths):
-            raise InputError(f"{path}: {known}")
-        if isinstance(known, str):
-            skipped |= {path: known} if known else {}
-        else:
-            trackers, rows, waiting, unread, problems = known
-            scans[path] = FileScan(
-                trackers,
-                rows,
-                [Submission(*fields) for fields in waiting],
-                [Submission(*fields) for fields in unread],
-                [Problem(*fields) for fields in problems],
-            )
-    items = sorted(_judge(project, scans), key=_urgency)
-    return TrackerScan(items, scans, skipped)
+    scans, skipped = _read(project, files)
+    for path, problem in skipped.items():
+        if path in configured or project.paths:
+            raise InputError(f"{path}: {problem}")
+    return TrackerScan(sorted(_judge(project, scans), key=_urgency), scans, skipped)
 
 
-def watched_items(project: Project, path: str) -> list[Submission]:
+def watched_items(project: Project, path: str) -> Sequence[Submission]:
     """The waiting items of one file, or none if a commit's monitor would not read that file."""
-    git = project.snapshot.git
-    is_read = path in configured_trackers(project) or (
-        not is_outside(path) and project.selector.included([path]) and not (git and git.ignores(path))
-    )
-    scan = _read(project, [path], only_marks=project.config.announcements.files is not None)[path]
-    if not is_read or isinstance(scan, str):
+    scans, _ = _read(project.with_paths([]), [path])
+    if path not in scans:
         return []
-    return [Submission(*fields) for fields in scan[2]]
+    git = project.snapshot.git
+    is_hidden = is_outside(path) or not project.selector.included([path]) or (git and git.ignores(path))
+    return [] if is_hidden and path not in configured_trackers(project) else scans[path].waiting
 
 
 def _urgency(item: Item) -> tuple[int, date]:
@@ -92,33 +76,36 @@ def _urgency(item: Item) -> tuple[int, date]:
     return list(Verdict).index(item.verdict), day or date.max
 
 
-def _read(project: Project, files: Sequence[str], only_marks: bool) -> dict[str, Any]:
-    """For each file its scan, or why it is unreadable, or "" when it holds nothing for the monitor."""
+def _read(project: Project, files: Sequence[str]) -> tuple[dict[str, FileScan], dict[str, str]]:
+    """The scan of each file that holds something for the monitor, and why each unreadable file is so."""
     snapshot, config, configured = project.snapshot, project.config, configured_trackers(project)
-    cached = project.cache.file(
+    # Where the config lists the files, any other counts only by its marks.
+    only_marks = config.announcements.files is not None and not project.paths
+    cache = project.cache.file(
         "trackers", f"{project.own_languages} {config.columns} {config.words} {only_marks}"
     )
     keys = {
         path: f"{blob[:20]}{path in configured:d}{path}" for path in files if (blob := snapshot.blob_id(path))
     }
-    known: dict[str, Any] = {path: cached.get(keys[path]) if path in keys else None for path in files}
-    if unknown := [path for path in files if known[path] is None]:
-        from context_hooks.trackers.scan import scan_file
+    stored = {path: cache.get(keys.get(path, "")) for path in files}
+    skipped = {}
+    for source in snapshot.read_all([path for path in files if stored[path] is None]):
+        if source.problem:  # It is not cached, since missing content may be here on the next run.
+            skipped[source.path] = source.problem
+            continue
+        stored[source.path] = _scan(project, source, only_marks) or ()
+        if source.path in keys:
+            cache.put(keys[source.path], stored[source.path])
+    return {path: FileScan.restore(fields) for path, fields in stored.items() if fields}, skipped
 
-        for source in snapshot.read_all(unknown):
-            path = source.path
-            if only_marks and path not in configured and not _DECLARES.search(source.text):
-                known[path] = ""
-            else:
-                known[path] = (
-                    source.problem
-                    or scan_file(path, source.text, tracker_words(project), path in configured)
-                    or ""
-                )
-            # Content that is missing or behind an LFS pointer may be here on the next run.
-            if path in keys and not source.problem:
-                cached.put(keys[path], known[path])
-    return known
+
+def _scan(project: Project, source: Source, only_marks: bool) -> FileScan | None:
+    from context_hooks.trackers.scan import scan_file
+
+    is_configured = source.path in configured_trackers(project)
+    if only_marks and not is_configured and not _DECLARES.search(source.text):
+        return None
+    return scan_file(source.path, source.text, tracker_words(project), is_configured)
 
 
 def _judge(project: Project, scans: Mapping[str, FileScan]) -> Iterator[Item]:
@@ -126,24 +113,24 @@ def _judge(project: Project, scans: Mapping[str, FileScan]) -> Iterator[Item]:
     rows = [
         (
             path,
-            each._replace(max_wait=each.max_wait or config.max_wait),
-            timing_of(each, project.grammar, today, "today"),
+            row._replace(max_wait=row.max_wait or config.max_wait),
+            timing_of(row, project.grammar, today, "today"),
         )
         for path, scan in scans.items()
-        for each in scan.waiting
+        for row in scan.waiting
     ]
     lines = cache(lambda path: split_lines(project.snapshot.text(path)))
     keys = {
-        (path, each.line): _row_key(lines(path)[each.line - 1], each)
-        for path, each, timing in rows
-        if leans_on_today(timing, each, project.grammar, today)
+        (path, row.line): _row_key(lines(path)[row.line - 1], row)
+        for path, row, timing in rows
+        if leans_on_today(timing, row, project.grammar, today)
     }
     written = first_committed(project.snapshot, set(keys.values())) if keys else {}
-    for path, each, timing in rows:
-        day = written.get(keys.get((path, each.line), RowKey()), today)
+    for path, row, timing in rows:
+        day = written.get(keys.get((path, row.line), RowKey()), today)
         if day and day < today:
-            timing = timing_of(each, project.grammar, day, f"its commit on {day}")
-        item = judge(path, each, timing, today, config.soon_days)
+            timing = timing_of(row, project.grammar, day, f"its commit on {day}")
+        item = judge(path, row, timing, today, config.soon_days)
         if day is None and item.verdict in (Verdict.SOON, Verdict.WAITING):
             cause = f'"{timing.text}" has no year, and this shallow clone does not show when it was written'
             item = item._replace(verdict=Verdict.BLIND, period=Period(Precision.NONE), cause=cause)
@@ -151,9 +138,7 @@ def _judge(project: Project, scans: Mapping[str, FileScan]) -> Iterator[Item]:
 
 
 def _row_key(line: str, item: Submission) -> RowKey:
-    """The words of an item's name, status and dates, or all those of its line where the name is on
-    another.
-    """
+    """The words of an item's name, status and dates. Where the name is on another line, all of this one's."""
     words = words_of(line)
     if not words_of(item.name) & words:
         return words

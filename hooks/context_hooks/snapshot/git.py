@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import subprocess
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
@@ -19,6 +20,9 @@ Entries = dict[str, str]
 
 Difference = tuple[str, str, str]
 """A path, with its entry before and after."""
+
+Match = tuple[str, str, str]
+"""A commit, a path and the text of one line."""
 
 GONE = "-"
 """The entry of a path that this version lacks, although another version or the disk has it."""
@@ -37,6 +41,8 @@ _PINNED = {
 """The settings by which a user could change what `git log` prints."""
 _LOG = (*(word for key, value in _PINNED.items() for word in ("-c", f"{key}={value}")), "log")
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
+_PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv")
+_GREP = ("grep", "-z", "-I", "-F", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
 _MOST_PATHS = 200
 """As many as fit on one command line on every platform."""
 
@@ -45,6 +51,14 @@ class Commit(NamedTuple):
     id: str
     day: date
     subject: str
+
+
+class ChangedLines(NamedTuple):
+    day: date
+    parent: str
+    """The commit's first parent, or "" when it has none."""
+    lines: list[str]
+    """Each with its + or - before it."""
 
 
 def _records(output: str) -> list[str]:
@@ -255,58 +269,30 @@ class Git:
                 commits.append((_commit(record), {}))
         return commits
 
-    def changed_lines(self, commit: str, paths: Collection[str]) -> Iterator[tuple[Commit, list[str]]]:
-        """Each commit that changed these files, newest first, with its added (+) and removed (-) lines.
-
-        Its `subject` holds its parents.
-        """
-        log = (
-            *_LOG,
-            "--format=%x00%H %as %p",
-            "-p",
-            "-U0",
-            "--no-renames",
-            "--no-color",
-            "--no-ext-diff",
-            "--no-textconv",
-        )
-        with start_git(
-            self.root, "--literal-pathspecs", *log, commit, "--", *paths, stderr=subprocess.DEVNULL
-        ) as process:
-            header, lines = "", list[str]()
+    def changed_lines(self, commit: str, paths: Collection[str]) -> Iterator[ChangedLines]:
+        """What each commit added to these files and removed from them, newest first."""
+        log = ("--literal-pathspecs", *_LOG, "--format=%x00%as %p", "-p", "-U0", "--no-renames", *_PLAIN_DIFF)
+        with start_git(self.root, *log, commit, "--", *paths, stderr=subprocess.DEVNULL) as process:
+            current = None
             try:
                 for line in (raw.decode("utf-8", "replace") for raw in process.stdout or ()):
                     if line.startswith("\0"):
-                        yield from [(_commit(header), lines)] if header else ()
-                        header, lines = line[1:], []
-                    elif line.startswith(("+", "-")):
-                        lines.append(line)
-                yield from [(_commit(header), lines)] if header else ()
+                        if current:
+                            yield current
+                        day, *parents = line[1:].split()
+                        current = ChangedLines(date.fromisoformat(day), parents[0] if parents else "", [])
+                    elif current and line.startswith(("+", "-")):
+                        current.lines.append(line)
+                if current:
+                    yield current
             finally:
                 process.kill()
 
-    def grep(
-        self, words: Collection[str], commits: Collection[str], patterns: Sequence[str]
-    ) -> list[tuple[str, str, str]]:
-        """The commit, path and text of each line that has one of the words, in the files that the
-        patterns match.
-        """
-        search = (
-            "grep",
-            "-z",
-            "-I",
-            "-F",
-            "--no-color",
-            "--no-line-number",
-            "--no-column",
-            "--no-recurse-submodules",
-            "-f",
-            "-",
-        )
-        process = start_git(self.root, *search, *commits, "--", *patterns)
+    def grep(self, words: Collection[str], commits: Collection[str], patterns: Sequence[str]) -> list[Match]:
+        """Each line that has one of the words, in the files of some commits that the patterns match."""
+        process = start_git(self.root, *_GREP, "-f", "-", *commits, "--", *patterns)
         output, _ = process.communicate("\n".join(words).encode())
-        found = (record.partition("\0") for record in output.decode("utf-8", "replace").split("\n"))
-        return [(place.partition(":")[0], place.partition(":")[2], text) for place, _, text in found if text]
+        return re.findall(r"(?m)^(\w+):([^\0]*)\0(.+)", output.decode("utf-8", "replace"))
 
 
 def _commit(record: str) -> Commit:

@@ -71,7 +71,7 @@ def _entries(
 ) -> Iterator[tuple[RowKey, date, str]]:
     """For each row, the day and the parent of the latest commit before which these files did not hold it."""
     matcher = _Matcher(counts)
-    for commit, lines in git.changed_lines(start, paths):
+    for day, parent, lines in git.changed_lines(start, paths):
         added: Counter[RowKey] = Counter()
         for line in lines:
             for key in matcher.rows_in(line):
@@ -80,6 +80,6 @@ def _entries(
             counts[key] -= added[key]
             if counts[key] <= 0:
                 del counts[key]
-                yield key, commit.day, commit.subject.partition(" ")[0]
+                yield key, day, parent
         if not counts:
             return

@@ -28,6 +28,9 @@ EDITED = "edited"
 _KINDS = {"100": FileKind.FILE, "120": FileKind.LINK, "160": FileKind.SUBMODULE}
 _EMPTY_BLOBS = ("100644 e69de29bb2d1d6434b8b", "100644 473a0f4c3be8a93681a2")  # SHA-1 and SHA-256.
 _LFS_POINTER = rb"version https://git-lfs\S+\noid sha256:(\w{64})\nsize (\d+)\n"
+_FILTERED = (
+    "is stored through a git filter, such as git-crypt, and is not text here; unlock it, or exclude it"
+)
 _MAX_LINK_HOPS = 40
 
 
@@ -102,8 +105,8 @@ class Snapshot:
 
     def in_other_case(self, path: str) -> str | None:
         """The markdown file whose path differs from this one only in letter case."""
-        twin = self._by_lower_case.get(path.lower()) if path.endswith(".md") else None
-        return twin if twin != path else None
+        other = self._by_lower_case.get(path.lower()) if path.endswith(".md") else None
+        return other if other != path else None
 
     def _under(self, folder: str) -> list[str]:
         if not folder:
@@ -119,25 +122,31 @@ class Snapshot:
         return found
 
     def _kind(self, path: str) -> FileKind | None:
-        entry = self.entries.get(path)
         if path in self._drafts:
             return FileKind.FILE
+        entry = self.entries.get(path, "")
         if entry == GONE:
             return FileKind.FOLDER if self._under(path) else None
-        if entry and entry[:3] in _KINDS:
-            staged = self.mode == Mode.INDEX and self.git
-            if not (staged and entry.startswith(_EMPTY_BLOBS) and path in staged.intended):
-                return _KINDS[entry[:3]]
-            entry = None
-        on_disk = entry or self.local or (self.git is None and not is_outside(path))
-        found = self.recorder.kind(self.names.absolute(path)) if on_disk else None
-        if found or not self.git or not self._under(path):
-            return found or (
-                FileKind.FOLDER if any(draft.startswith(f"{path}/") for draft in self._drafts) else None
-            )
-        return (
-            self.mode == Mode.WORKTREE and self.recorder.kind(self.names.absolute(path))
-        ) or FileKind.FOLDER
+        if self._is_only_intended(path, entry):
+            entry = ""
+        if entry[:3] in _KINDS:
+            return _KINDS[entry[:3]]
+        is_on_disk = entry or self.local or (self.git is None and not is_outside(path))
+        found = self.recorder.kind(self.names.absolute(path)) if is_on_disk else None
+        return found or self._folder_kind(path)
+
+    def _is_only_intended(self, path: str, entry: str) -> bool:
+        """Whether `git add -N` put a path in the index, which keeps it out of the commit."""
+        if self.mode != Mode.INDEX or not self.git or not entry.startswith(_EMPTY_BLOBS):
+            return False
+        return path in self.git.intended
+
+    def _folder_kind(self, path: str) -> FileKind | None:
+        """What a path is that has no entry of its own: a folder if files lie under it."""
+        if self.git and self._under(path):
+            on_disk = self.recorder.kind(self.names.absolute(path)) if self.mode == Mode.WORKTREE else None
+            return on_disk or FileKind.FOLDER
+        return FileKind.FOLDER if any(draft.startswith(f"{path}/") for draft in self._drafts) else None
 
     def resolve(self, path: str) -> str | None:
         """The real name of a file or folder, with links followed inside the snapshot."""
@@ -156,23 +165,31 @@ class Snapshot:
                 path = self.names.name(self.recorder.real(self.names.absolute(path)))
             if is_outside(path):
                 return path if self.kind(path) in (FileKind.FILE, FileKind.FOLDER) else None
-            here, rest = "", path.split("/")[::-1] if path else []
+            here, rest = "", path.split("/") if path else []
             while rest:
-                here = child(here, rest.pop())
+                here = self._as_spelled(child(here, rest.pop(0)))
                 kind = self.kind(here)
-                if kind is None and not here.isascii():
-                    here = self._spellings.get(normalize("NFC", here), here)
-                    kind = self.kind(here)
-                if kind is None and (twin := self.in_other_case(here)) and self.git and self.git.ignores_case:
-                    here, kind = twin, self.kind(twin)
                 if kind is None:
                     return None
                 if kind == FileKind.LINK:
-                    path = self.names.join(parent(here), "/".join([self._target(here), *rest[::-1]]))
+                    path = self.names.join(parent(here), "/".join([self._target(here), *rest]))
                     break
             else:
                 return here
         return None
+
+    def _as_spelled(self, path: str) -> str:
+        """A path in the Unicode form, and where the file system ignores it the letter case, that git has."""
+        if self.kind(path) is None and not path.isascii():
+            path = self._spellings.get(normalize("NFC", path), path)
+        if (
+            self.kind(path) is None
+            and (other := self.in_other_case(path))
+            and self.git
+            and self.git.ignores_case
+        ):
+            return other
+        return path
 
     def _target(self, link: str) -> str:
         if self.git and (blob := self.blob_id(link)):
@@ -192,9 +209,12 @@ class Snapshot:
         """Every path with one of these endings. An ending that starts with `/` is a whole name."""
         self.lookups.searched.add(("", endings))
         loose = tuple(ending.lstrip("/") for ending in endings)
-        among = self._markdown if all(ending.endswith(MARKDOWN) for ending in endings) else self._paths
-        if among is self._markdown and all("/" in ending for ending in endings):
-            among = sorted({path for each in endings for path in self._by_name[each.rpartition("/")[2]]})
+        if not all(ending.endswith(MARKDOWN) for ending in endings):
+            among = self._paths
+        elif all("/" in ending for ending in endings):
+            among = sorted({path for ending in endings for path in self._by_name[ending.rpartition("/")[2]]})
+        else:
+            among = self._markdown
         return [path for path in among if path.endswith(loose) and f"/{path}".endswith(endings)]
 
     def walk(self, folder: str, *endings: str) -> list[str]:
@@ -286,11 +306,7 @@ class Snapshot:
             return source
         if self.mode == Mode.INDEX and self.recorder.kind(self.names.absolute(path)) == FileKind.FILE:
             source = self._source(path, self.recorder.read(self.names.absolute(path)))
-        problem = (
-            "is stored through a git filter, such as git-crypt, and is not text here; unlock it, or"
-            " exclude it"
-        )
-        return source._replace(problem=problem) if source.problem else source
+        return source._replace(problem=_FILTERED) if source.problem else source
 
     def _from_disk(self, path: str) -> bytes | int:
         data = self.recorder.read(self.names.absolute(path))
@@ -303,12 +319,8 @@ class Snapshot:
             self.recorder.uncacheable = True
             return Source(path, "", "its content is missing from git's object store")
         if isinstance(data, int):
-            return Source(
-                path,
-                "",
-                f"is {format_size(data)}; files over {format_limit(MAX_FILE_BYTES)} are not read",
-                data,
-            )
+            problem = f"is {format_size(data)}; files over {format_limit(MAX_FILE_BYTES)} are not read"
+            return Source(path, "", problem, data)
         if data.startswith(b"version ") and (pointer := re.match(_LFS_POINTER, data)):
             import hashlib
 

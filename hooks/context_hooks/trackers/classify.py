@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from context_hooks.base.reasons import Decision
+from context_hooks.base.findings import Decision
 from context_hooks.trackers.facts import RowFacts
 from context_hooks.trackers.records import SENT_ROLES, Form
 

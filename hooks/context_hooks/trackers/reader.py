@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from context_hooks.base.reasons import Decision
+from context_hooks.base.findings import Decision
 from context_hooks.base.text import Span, clip, line_numbers, nearest
 from context_hooks.dates.grammar import ORDERS
 from context_hooks.languages.lexicon import normal

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from context_hooks.base.text import Span
 
@@ -131,6 +131,13 @@ class FileScan(NamedTuple):
     unread: Sequence[Submission]
     """The rows of undeclared trackers whose status we do not know. They get no verdict."""
     problems: Sequence[Problem]
+
+    @staticmethod
+    def restore(stored: Sequence[Any]) -> "FileScan":
+        """Rebuilds a scan from its JSON form, in which every record became a list."""
+        trackers, rows, waiting, unread, problems = stored
+        waiting, unread = (list(map(Submission._make, items)) for items in (waiting, unread))
+        return FileScan(trackers, rows, waiting, unread, list(map(Problem._make, problems)))
 
 
 def group_of(form: Form, context: tuple[str, ...], records: list[Record]) -> RecordGroup:

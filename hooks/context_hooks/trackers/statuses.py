@@ -186,5 +186,9 @@ def _strongest(states: Sequence[str]) -> str:
         states = [Status.SENT if state == "round" else state for state in states]
     if not set(states).isdisjoint(_RESULTS):
         return Status.DECIDED
-    firm = (state for state in states if state in (Status.SENT, Status.UNSENT))
-    return next(firm, Status.WAITING if Status.WAITING in states else Status.ONGOING if states else "")
+    for state in states:
+        if state in (Status.SENT, Status.UNSENT):
+            return state
+    if Status.WAITING in states:
+        return Status.WAITING
+    return Status.ONGOING if states else ""

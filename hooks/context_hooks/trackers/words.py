@@ -68,12 +68,7 @@ class TrackerWords:
             return Column(label, Role.UNKNOWN)
         main = re.sub(r"\([^()]*\)", "", folded).strip() or folded
         kinds = {hit.kind for hit in self._labels.scan(main) if hit.is_word}
-        role = next((role for role in Role if role in kinds), Role.UNKNOWN)
-        if "when" in self._labels.kinds(label):  # "Result date" is a date, and "Status date" is no status.
-            if Role.RESULT in kinds and role in (Role.RESULT, Role.DEADLINE):
-                role = Role.COMMON_DATE
-            elif role in (Role.NAME, Role.STATUS):
-                role = Role.UNKNOWN
+        role = _role_among(kinds, is_about_time="when" in self._labels.kinds(label))
         if "" not in kinds:
             return Column(label, role)
         if role == Role.RESULT:
@@ -150,6 +145,16 @@ class TrackerWords:
         if column.role in DATE_ROLES and not column.is_guess and self.has_date(following):
             return following.strip()
         return ""
+
+
+def _role_among(kinds: set[str], is_about_time: bool) -> Role:
+    """The role for a label's kinds of word. "Result date" is a date, and "Status date" is no status."""
+    role = next((role for role in Role if role in kinds), Role.UNKNOWN)
+    if is_about_time and Role.RESULT in kinds and role in (Role.RESULT, Role.DEADLINE):
+        return Role.COMMON_DATE
+    if is_about_time and role in (Role.NAME, Role.STATUS):
+        return Role.UNKNOWN
+    return role
 
 
 def _is_iso(text: str) -> bool:
