@@ -44,7 +44,7 @@ def find(project: Project) -> Iterator[Finding]:
 
 def _lost_keywords(project: Project, reader: RuleFileReader, files: Sequence[str]) -> Iterator[Finding]:
     if project.config.keep and not project.paths:
-        from context_hooks.clauses.facts import occurrences
+        from context_hooks.clauses.similarity import occurrences
 
         text = fold_case("\n".join(reader.document(path).body for path in files))
         for term in project.config.keep:

@@ -1,19 +1,36 @@
 """Finds the dated cases of a file. A case tells of an incident on some day, and is kept as a rule."""
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
 from context_hooks.base.findings import Decision
-from context_hooks.clauses.evidence import ClauseEvidence, EvidenceReader, Place
+from context_hooks.clauses.evidence import ClauseEvidence, EvidenceReader, Place, readable
 from context_hooks.clauses.split import Clause, clauses, has_words
-from context_hooks.clauses.stamps import DateEvidence, IncidentDateFinder
+from context_hooks.dates.days import Day, days_in
 from context_hooks.dates.grammar import Grammar
-from context_hooks.languages import Phrasebook
+from context_hooks.languages import Groups, Phrasebook
+from context_hooks.languages.lexicon import Lexicon
+from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 
 _OPENING = 300
+_NEAR_START = 30
+
+
+class DateEvidence(NamedTuple):
+    """What the dates of a clause show. Each text is the words found, or ""."""
+
+    day: str = ""
+    """The one day on which something is said to have happened."""
+    stands_apart: bool = False
+    """Whether that day stands apart, and so dates the whole clause."""
+    pointer: str = ""
+    lineage: str = ""
+    other_day: str = ""
+    """A deadline, or the day of a measurement."""
 
 
 class Outcome(StrEnum):
@@ -52,20 +69,20 @@ def _why_undated(date: DateEvidence) -> Decision:
 def classify(date: DateEvidence, words: ClauseEvidence, place: Place | None, heading: str) -> Decision:
     """Decides whether a dated clause is a case. `heading` is the heading or bullet that gives its place."""
     day = date.day
-    if date.is_stamp and words.violation_label:
+    if date.stands_apart and words.violation_label:
         meaning = "it is labelled as a broken rule"
         return Decision("marked-as-violation", Outcome.VIOLATION, meaning, [day, words.violation_label])
     if place == Place.LOG:
         return Decision("log-entry", Outcome.NONE, "it is an entry of a log or a schedule", [heading])
     # An order alone is advice only where the date stands apart from the sentence.
-    advice = words.advice if date.is_stamp else words.stated_rule or words.modal
+    advice = words.advice if date.stands_apart else words.stated_rule or words.modal
     if words.incident and advice:
         meaning = "it tells what went wrong, and what to do"
         return Decision("incident-and-advice", Outcome.CASE, meaning, [day, words.incident, advice])
     if words.milestone and place != Place.LESSONS:
         meaning = "it records that something was done or decided"
         return Decision("milestone", Outcome.NONE, meaning, [words.milestone])
-    if date.is_stamp and (decision := _weaker_case(day, words, place, heading)):
+    if date.stands_apart and (decision := _weaker_case(day, words, place, heading)):
         return decision
     return Decision("no-incident", Outcome.NONE, "it is dated, but draws no rule from an incident", [day])
 
@@ -130,3 +147,72 @@ class CaseDetector:
             words = words._replace(contrast="")
         place, heading = self._reader.deciding_heading(headings, clause.around)
         return Ruling(clause, date.day, classify(date, words, place, heading))
+
+
+class IncidentDateFinder:
+    """Finds which date of a clause, if any, is the day on which something happened."""
+
+    def __init__(self, words: Groups, grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._cues = Lexicon({kind: words[kind] for kind in ("not_before", "lineage")})
+        self._not_after = tuple(words["not_after"])
+        self._prepositions, self._joiners = set(words["preposition"]), {"", *words["joiner"]}
+
+    def find(self, source: str, in_heading: bool = False) -> DateEvidence:
+        if not re.search(r"\d", source):
+            return DateEvidence()
+        if _is_pointer_or_task(source):
+            return DateEvidence(pointer=source[:20])
+        text = readable(source)
+        apart, mentions, other_day, previous = [], [], "", None
+        for day in days_in(self._grammar, text):
+            lead = text[previous.end if previous else max(day.start - 80, 0) : day.start]
+            if previous and previous.text != day.text and lead.strip(" \t\n,、/·") in self._joiners:
+                return DateEvidence(lineage=text[previous.start : day.end])
+            kind, cue = self._cue(lead)
+            if kind == "lineage":
+                return DateEvidence(lineage=cue)
+            if kind == "not_before" or text[day.end : day.end + 20].lstrip(") ").startswith(self._not_after):
+                other_day = f"{cue} {day.text}".strip()
+            elif in_heading or _is_apart(text, day):
+                apart.append(day)
+            elif not day.loose:
+                mentions.append(day)
+            previous = day
+        return _one_day(apart, mentions) or DateEvidence(other_day=other_day)
+
+    def _cue(self, lead: str) -> tuple[str, str]:
+        """The kind and text of the phrase that ends the text before a date, and says what the date is."""
+        hits = [hit for hit in self._cues.scan(lead) if hit.text[0].isalnum()]
+        for hit in hits[-2:]:
+            if hit.kind == "lineage" and (hits[-1].kind or ":" in lead[hit.end :]):
+                return hit.kind, hit.text
+        if hits and hits[-1].text in self._prepositions:
+            hits.pop()
+        if hits and hits[-1].kind and not re.search(r"[.(;\n]", lead[hits[-1].end :]):
+            return hits[-1].kind, hits[-1].text
+        return "", ""
+
+
+def _one_day(apart: list[Day], mentions: list[Day]) -> DateEvidence | None:
+    """The day of a clause. Several days are lineage, unless the clause opens with one that stands apart."""
+    texts = sorted({day.text for day in apart or mentions})
+    if apart and apart[0].start < _NEAR_START:
+        return DateEvidence(apart[0].text, stands_apart=True)
+    if len(texts) > 1:
+        return DateEvidence(lineage=", ".join(texts))
+    return DateEvidence(texts[0], stands_apart=bool(apart)) if texts else None
+
+
+def _is_pointer_or_task(source: str) -> bool:
+    """Whether a clause is a checkbox, or an index entry that leads with the file that holds its text."""
+    named = r"`?[\w./-]{1,200}\.md`?[*_]* ?[-–—:(]"
+    return bool(re.match(rf"[*_]*(?:{inline.CHECKBOX}|\[\[|\[[^\[\]]*\]\([^()]*\.md|{named})", source))
+
+
+def _is_apart(text: str, day: Day) -> bool:
+    """Whether a date stands at the start or the end of a line or a cell, or in brackets."""
+    before, after = text[max(day.start - 80, 0) : day.start], text[day.end : day.end + 80]
+    opens = re.search(r"[\n|][\W\d]*(?:[^\W\d]+[\W\d]+){0,2}$", f"\n{text[: day.start]}"[-80:])
+    closes = re.search(r"[.;:—–-]\s*$", before) and re.match(r"\W*?(?:$|[\n|])", after)
+    return bool(opens or closes or re.search(r"[(\[【][^()\[\]【】]{0,40}$", before))

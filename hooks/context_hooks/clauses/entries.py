@@ -23,6 +23,9 @@ class Entry(NamedTuple):
     context: tuple[Span, ...] = ()
     """The lines that it cannot be read without: a table's header, a tracker mark or parent bullets."""
 
+    def extended_to(self, last: int) -> "Entry":
+        return self._replace(span=(self.span[0], last))
+
 
 class Outline:
     """The entries of one document, and the marks that keep some of them in place."""
@@ -40,9 +43,8 @@ class Outline:
         self.sections = [] if document.has_separators else document.sections[1:]
         """The sections under a heading. Among separated entries, a heading is just part of its entry."""
         found = clauses(document, grammar)
-        self._clause_starts = {clause.span[0] for clause in found}
-        self._clause_ends = {clause.span[0]: clause.span[1] for clause in found}
-        self._section_ends = {clause.span[0]: clause.span[1] for clause in found if clause.is_section}
+        self._clause_ends = dict(clause.span for clause in found)
+        self._section_ends = dict(clause.span for clause in found if clause.is_section)
         self.heading_marks = dict(self._heading_marks())
         """The comments that stand above a heading and belong to it, by the heading's line."""
         self._marks = line_numbers(self.heading_marks.values())
@@ -50,8 +52,12 @@ class Outline:
         self.kept = line_numbers(self._kept())
         """The lines that a keep mark covers."""
 
+    def prose(self, span: Span) -> list[str]:
+        """Some lines of the document, with code blocks and comments blank."""
+        return self.document.prose[span[0] - 1 : span[1]]
+
     def _is_comment(self, block: Block) -> bool:
-        return block.kind == "html" and not "".join(self.document.prose[block.first - 1 : block.last]).strip()
+        return block.kind == "html" and not "".join(self.prose((block.first, block.last))).strip()
 
     def _heading_marks(self) -> Iterator[tuple[int, Span]]:
         for section, following in pairwise(self.document.sections):
@@ -112,7 +118,7 @@ class Outline:
     def _of_blocks(self, blocks: Sequence[Block], section: Section) -> list[Entry]:
         entries: list[Entry] = []
         comments = 0  # The first line of the comments that wait for the next entry.
-        previous = None
+        previous = None  # The block that ends the last entry, if that entry may go on.
         for block in blocks:
             if block.kind in ("rule", "footnote"):
                 previous = None
@@ -120,19 +126,18 @@ class Outline:
             if self._is_comment(block):
                 comments = comments or block.first
                 if block.last in self._block_ends and entries:
-                    entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], block.last))
+                    entries[-1] = entries[-1].extended_to(block.last)
                     comments, previous = 0, None
                 continue
             for entry in self._of_block(block, section, self._header_of(block, comments or block.first)):
-                if entries and previous and self._continues(entries[-1], previous, block, entry):
-                    entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], entry.span[1]))
+                if previous and self._continues(entries[-1], previous, block, entry):
+                    entries[-1] = entries[-1].extended_to(entry.span[1])
                 else:
-                    first = comments if comments and not entry.context else entry.span[0]
-                    entries.append(entry._replace(span=(first, entry.span[1])))
+                    entries.append(_with_comments(entry, comments))
                 comments, previous = 0, block
         if comments and entries:
             last = max(block.last for block in blocks if self._is_comment(block))
-            entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], last))
+            entries[-1] = entries[-1].extended_to(last)
         return entries
 
     def _header_of(self, block: Block, comments: int) -> tuple[Span, ...]:
@@ -151,7 +156,7 @@ class Outline:
             return False
         if block.kind == "code" or part.span[1] <= self._clause_ends.get(entry.span[0], 0):
             return True
-        own = prose[entry.span[0] - 1 : entry.span[1]]
+        own = self.prose(entry.span)
         if field := self._field(prose[part.span[0] - 1]):
             fields = set(filter(None, map(self._field, own)))
             return field not in fields and (bool(fields) or not re.match(inline.LIST_MARKER, own[0]))
@@ -171,13 +176,13 @@ class Outline:
                 yield from self._of_item(item, section, context)
         else:
             inner = range(block.first + 1, block.last + 1) if block.kind == "paragraph" else ()
-            starts = [block.first, *(line for line in inner if line in self._clause_starts), block.last + 1]
+            starts = [block.first, *(line for line in inner if line in self._clause_ends), block.last + 1]
             yield from (Entry((first, following - 1), section) for first, following in pairwise(starts))
 
     def _of_item(self, item: Block, section: Section, context: tuple[Span, ...]) -> Iterator[Entry]:
         """A bullet with its children, unless those are dated clauses of their own."""
         inner = item.children[-1] if item.children and item.children[-1].kind == "list" else None
-        if not inner or inner.first == item.first or inner.first not in self._clause_starts:
+        if not inner or inner.first == item.first or inner.first not in self._clause_ends:
             yield Entry((item.first, item.last), section, context)
             return
         own = item.first, inner.first - 1
@@ -192,19 +197,20 @@ class Outline:
         if not self._keep_marks:
             return
         for section in self.document.sections[1:]:
-            first = self.heading_marks.get(section.first, (section.first,))[0]
+            first = self._start_with_marks(section.first)
             below = (block for block in section.blocks[:1] if self._is_comment(block))
             last = next((block.last for block in below if block.first not in self._marks), section.first)
             if self._has_keep_mark((first, last)):
                 yield first, self.end_of(section)
         yield from (entry.span for entry in self.entries if self._has_keep_mark(entry.span))
         for before, table in pairwise(self.document.blocks):
-            if table.kind == "table" and self._is_comment(before) and self._has_keep_mark(before[1:3]):
+            is_marked = self._is_comment(before) and self._has_keep_mark((before.first, before.last))
+            if is_marked and table.kind == "table":
                 yield before.first, table.last
 
     def has_fields(self, entry: Entry) -> bool:
         """Whether an entry has the labelled parts of one write-up, each of them once."""
-        lines = self.document.prose[entry.span[0] - 1 : entry.span[1]]
+        lines = self.prose(entry.span)
         fields = [label for label in map(self._field, lines) if label]
         return len(fields) == len(set(fields)) > 1
 
@@ -213,10 +219,20 @@ class Outline:
         return any(first <= entry.span[1] and entry.span[0] <= last for first, last in self.managed)
 
     def open_tasks(self, lines: Iterable[int]) -> list[int]:
-        """Those of the lines that have a checkbox which is not ticked."""
+        """The given lines that have an unticked checkbox."""
         unticked = rf"[\s>]*{inline.LIST_MARKER}\[ \]"
         return [line for line in sorted(lines) if re.match(unticked, self.document.prose[line - 1])]
 
     def end_of(self, section: Section) -> int:
         """A section's last line, before the marks of the heading that follows it."""
-        return self.heading_marks.get(section.last + 1, (section.last + 1,))[0] - 1
+        return self._start_with_marks(section.last + 1) - 1
+
+    def _start_with_marks(self, heading: int) -> int:
+        return self.heading_marks[heading][0] if heading in self.heading_marks else heading
+
+
+def _with_comments(entry: Entry, comments: int) -> Entry:
+    """An entry with the comments above it. Those above a table or a tracker belong to no single row."""
+    if comments and not entry.context:
+        return entry._replace(span=(comments, entry.span[1]))
+    return entry

@@ -1,4 +1,4 @@
-"""The facts that a rewrite must keep: dates, code, paths, links, figures, names and chosen terms."""
+"""Finds what a rewrite must keep: rules, dates, code, paths, links, figures, names and chosen terms."""
 
 import re
 from collections import Counter
@@ -7,16 +7,22 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from context_hooks.base.text import fold_case
+from context_hooks.clauses.evidence import EvidenceReader, readable
+from context_hooks.clauses.similarity import occurrences, terms
+from context_hooks.clauses.split import Clause, clauses
 from context_hooks.dates.days import days_in
 from context_hooks.dates.grammar import Grammar
 from context_hooks.languages import Groups
-from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 
 _PATH = r"(?<![\w./~-])(?:[\w.~-]*+(?:/[\w.-]*+)++|[\w-]{2,}+(?:\.[\w-]++)++)"
 _FIGURE = r"(?<![A-Za-z\d.,])[$€£₩¥]?\d+(?:[.,:]\d+)*+(?:%| ?(?:[kmgt]i?b|ms|px)\b)?"
 _NAME = r"(?<![A-Za-z\d])(?:[A-Z]|[a-z]+[A-Z_])[A-Za-z\d_]+"
+_LABEL = r"\s*(?:\*\*[^*]{1,60}(?::\*\*|\*\*\s*(?::|$))|(?:[A-Z]\w* ){1,3}[A-Z]\w*:)"
+"""A label such as "Root Causes:", which has capitals and no names."""
+_CLOSE = 0.4
+"""The share of a rule's terms that one clause must still have."""
 
 
 class Fact(NamedTuple):
@@ -33,17 +39,6 @@ class Fact(NamedTuple):
         return re.sub(r"^(?:\.\.?/)+", "", unquote(text)) if self.kind in ("path", "link") else text
 
 
-def occurrences(term: str, folded: str) -> int:
-    """How often a term stands as a whole word in folded text, however the lines are wrapped."""
-    words = fold_case(term).split()
-    pattern = r"\s+".join(map(re.escape, words))
-    if words[0][0].isalnum() and not is_cjk(words[0][0]):
-        pattern = f"(?<![a-z0-9]){pattern}"
-    if words[-1][-1].isalnum() and not is_cjk(words[-1][-1]):
-        pattern = f"{pattern}(?![a-z0-9])"
-    return len(re.findall(pattern, folded))
-
-
 class Facts:
     """The facts of one text, and how often each stands in it."""
 
@@ -51,10 +46,7 @@ class Facts:
         """`words` are the phrases of rules, and `keep` the terms that the user wants kept."""
         self._folded, self._grammar = fold_case(text), grammar
         lower_case = re.findall(r"(?<![\w./-])[a-z]+\b(?![./-]\w)", text)
-        self._common = {
-            *lower_case,
-            *(word for group in words.values() for word in group),
-        }
+        self._common = set(lower_case).union(*words.values())
         """Words that are no names, even with a capital."""
         document = Document(text)
         found = [
@@ -87,18 +79,13 @@ class Facts:
         return fact.key in self._counts or self.count(fact) > 0
 
     def _of_line(self, line: str, number: int) -> Iterator[Fact]:
+        """The facts of a line. Each kind is taken out once found, so that a path's digits are no figure."""
         is_heading = line.startswith("#")
-        spans = (line[start:end].strip("` ") for start, end in inline.code_spans(line))
-        yield from (
-            Fact("code", code, number)
-            for code in spans
-            if code and not re.fullmatch(r"\d{4}-\d\d-\d\d", code)
-        )
-        line = re.sub(r"`(\d{4}-\d\d-\d\d)`", r"\1", line)
-        line = inline.without_comments(inline.without(line, inline.code_spans(line), " x "))
-        line = re.sub(
-            rf"^[\s>#]*(?:{inline.LIST_MARKER})?(?:{inline.CHECKBOX})?", "", re.sub(inline.LINK, r"\1", line)
-        )
+        for start, end in inline.code_spans(line):
+            code = line[start:end].strip("` ")
+            if code and not re.fullmatch(r"\d{4}-\d\d-\d\d", code):
+                yield Fact("code", code, number)
+        line = _without_markup(line)
         yield from (Fact("link", url.rstrip(".,;:"), number) for url in re.findall(inline.URL, line))
         yield from (Fact("link", page, number) for page in re.findall(r"\[\[([^\[\]|#]+)", line))
         line = re.sub(inline.URL, " x ", line)
@@ -106,27 +93,39 @@ class Facts:
             if _is_path(path := path.rstrip(".")):
                 yield Fact("path", path, number)
                 line = line.replace(path, " x ", 1) if len(line) < 10_000 else line
+        yield from self._of_words(line, number, is_heading)
+
+    def _of_words(self, line: str, number: int, is_heading: bool) -> Iterator[Fact]:
+        """The dates, figures and names of a line that has no code, links or paths left."""
         folded = fold_case(line)
-        days = (
-            [day for day in days_in(self._grammar, folded) if not day.loose] if re.search(r"\d", line) else []
-        )
+        days = [day for day in days_in(self._grammar, folded) if not day.loose]
         yield from (Fact("date", day.text, number) for day in days)
         rest = inline.without(folded, ((day.start, day.end) for day in days), " ")
         yield from (Fact("figure", figure, number) for figure in re.findall(_FIGURE, rest))
-        words = set(re.findall(r"\w+", rest, re.ASCII))
-        label = re.match(r"\s*(?:\*\*[^*]{1,60}(?::\*\*|\*\*\s*(?::|$))|(?:[A-Z]\w* ){1,3}[A-Z]\w*:)", line)
-        label_end = label.end() if label else 0  # A label such as "Root Causes:" has capitals, and no names.
-        for name in re.finditer(_NAME, line):
-            lead = line[max(name.start() - 8, 0) : name.start()].rstrip(" *_\"'([“")
-            opens = (
-                is_heading
-                or name.end() <= label_end
-                or not lead
-                or not (lead[-1].isalnum() or lead[-1] == ",")
-            )
-            odd_case = not name[0].istitle() and not name[0].isupper()
-            if name[0].lower() in words and name[0].lower() not in self._common and (odd_case or not opens):
-                yield Fact("name", name[0], number)
+        uncommon = set(re.findall(r"\w+", rest, re.ASCII)) - self._common
+        for name in _names(line, is_heading):
+            if name.lower() in uncommon:
+                yield Fact("name", name, number)
+
+
+def _without_markup(line: str) -> str:
+    """A line without its code, comments, link targets and list marker. A date in backticks stays."""
+    line = re.sub(r"`(\d{4}-\d\d-\d\d)`", r"\1", line)
+    line = inline.without_comments(inline.without(line, inline.code_spans(line), " x "))
+    line = re.sub(inline.LINK, r"\1", line)
+    return re.sub(rf"^[\s>#]*(?:{inline.LIST_MARKER})?(?:{inline.CHECKBOX})?", "", line)
+
+
+def _names(line: str, is_heading: bool) -> Iterator[str]:
+    """The words in mixed case, and those with a capital in the middle of a sentence."""
+    label = re.match(_LABEL, line)
+    for name in re.finditer(_NAME, line):
+        before = line[max(name.start() - 8, 0) : name.start()].rstrip(" *_\"'([“")
+        in_sentence = before[-1:].isalnum() or before.endswith(",")
+        in_title = is_heading or (label and name.end() <= label.end())
+        is_mixed_case = not name[0].istitle() and not name[0].isupper()
+        if is_mixed_case or (in_sentence and not in_title):
+            yield name[0]
 
 
 def _is_path(text: str) -> bool:
@@ -134,3 +133,30 @@ def _is_path(text: str) -> bool:
     has_ending = re.search(r"[^./]\.[A-Za-z][A-Za-z\d]{0,7}$", text)
     rooted = re.match(r"[~.]*/[\w.]", text) or text.endswith("/") or text.startswith(".")
     return bool(re.search("[A-Za-z]", text) and (has_ending or (rooted and "/" in text)))
+
+
+def lost_rules(old: Document, new: Sequence[Document], words: Groups, grammar: Grammar) -> Iterator[Clause]:
+    """The old rules that are in none of the new documents: not their text, their date or a close clause."""
+    reader, stop_words = EvidenceReader(words), set(words["stop"])
+    now = [clause.whole for document in new for clause in clauses(document, grammar)]
+    old_clauses = clauses(old, grammar)
+    unchanged = set(now).intersection(clause.whole for clause in old_clauses)
+    term_sets = [_terms(text, stop_words) for text in now]
+    new_days = _days(grammar, *(text for text in now if text not in unchanged))
+    for clause in old_clauses:
+        headings = (*clause.section.above, clause.section.title)
+        if clause.whole in unchanged or not reader.may_be_rule(clause.whole, headings):
+            continue
+        if new_days & _days(grammar, f"{clause.section.title}\n{clause.text}"):
+            continue
+        own = _terms(clause.whole, stop_words)
+        if not any(len(own & other) >= _CLOSE * len(own) for other in term_sets):
+            yield clause
+
+
+def _days(grammar: Grammar, *texts: str) -> set[str]:
+    return {day.text for text in texts for day in days_in(grammar, readable(text))}
+
+
+def _terms(text: str, stop_words: set[str]) -> set[str]:
+    return {*terms(text, stop_words), *re.findall(r"\d+", text.replace(",", ""))}

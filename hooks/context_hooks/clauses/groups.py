@@ -46,7 +46,7 @@ class ClauseIndex:
         by_span = {clause.span: clause for clause in found}
         self.clauses = [by_span.get(span) or _clause_at(document, span) for span in cases]
         self._cases = range(len(cases))
-        self._wholes = {number for number, span in enumerate(cases) if span not in by_span}
+        self._whole_sections = {number for number, span in enumerate(cases) if span not in by_span}
         """The cases that are all that stands under a dated heading. Their clauses are indexed too."""
         taken = set(cases)
         self.clauses += [clause for clause in found if clause.span not in taken]
@@ -67,30 +67,27 @@ class ClauseIndex:
 
         @cache
         def weight(number: int) -> float:
-            return (
-                1.0 if self.is_rule(number) else _ROW_WEIGHT if self.clauses[number].is_row else _FACT_WEIGHT
-            )
+            if self.is_rule(number):
+                return 1.0
+            return _ROW_WEIGHT if self.clauses[number].is_row else _FACT_WEIGHT
 
-        return self._best(set(range(len(self.clauses))) - self._wholes, weight, _RELATED / 2)
+        return self._best(set(range(len(self.clauses))) - self._whole_sections, weight, _RELATED / 2)
 
     def alike_cases(self) -> list[SimilarClauses]:
         """The groups of cases that share enough words to be one rule, best first."""
         return self._best(set(self._cases), lambda _: 1.0, _ALIKE)
 
     def case_groups(self) -> list[SimilarClauses]:
-        """Those groups, except that a few cases under the heading of one topic are one group."""
+        """The groups of cases: a few that stand under the heading of one topic, or that are alike."""
         topics = []
         for section, grouped in groupby(self._cases, lambda number: self.clauses[number].section):
             members = list(grouped)
-            if (
-                section.level > 1
-                and 1 < len(members) <= _LARGEST
-                and not self._reader.place((section.title,))
-            ):
+            is_topic = section.level > 1 and not self._reader.place((section.title,))
+            if is_topic and 1 < len(members) <= _LARGEST:
                 topics.append(self._group(0, members))
         alike = self.alike_cases()
-        parted = {span for group in alike if len(group.spans) > 2 for span in group.spans}
-        topics = [topic for topic in topics if parted.isdisjoint(topic.spans)]
+        in_large_group = {span for group in alike if len(group.spans) > 2 for span in group.spans}
+        topics = [topic for topic in topics if in_large_group.isdisjoint(topic.spans)]
         taken = {span for topic in topics for span in topic.spans}
         return [*topics, *(group for group in alike if taken.isdisjoint(group.spans))]
 
@@ -101,9 +98,8 @@ class ClauseIndex:
         return [(likeness, self.clauses[other]) for likeness, other in near if 3 * likeness >= near[0][0]]
 
     def _group(self, score: float, members: Sequence[int]) -> SimilarClauses:
-        return SimilarClauses(
-            sorted(self.clauses[member].span for member in members), self._index.shared(members), score
-        )
+        spans = sorted(self.clauses[member].span for member in members)
+        return SimilarClauses(spans, self._index.shared(members), score)
 
     def _best(self, free: set[int], weight: Callable[[int], float], least: float) -> list[SimilarClauses]:
         """Takes the best group out of the free clauses, again and again."""
@@ -130,20 +126,21 @@ class ClauseIndex:
     def _grow(
         self, seed: int, near: Sequence[tuple[float, int]], weight: Callable[[int], float], least: float
     ) -> tuple[float, list[int]]:
-        """The best group around one clause, after its score, which is negated so that it sorts first."""
-        pull = {other: [likeness] for likeness, other in near}
+        """The score and members of the best group around one clause. The score is negated, to sort first."""
+        candidates = {other: [likeness] for likeness, other in near}
         members, best = [seed], (0.0, [seed])
         links: list[float] = []
-        while pull and len(members) < _LARGEST:
-            joining = max(pull, key=lambda other: sum(pull[other]))
-            if sum(pull[joining]) / len(members) < least:
+        while candidates and len(members) < _LARGEST:
+            joining = max(candidates, key=lambda other: sum(candidates[other]))
+            if sum(candidates[joining]) / len(members) < least:
                 break
-            links += (min(likeness, _NEAR_COPY) for likeness in pull.pop(joining))
+            links += (min(likeness, _NEAR_COPY) for likeness in candidates.pop(joining))
             members.append(joining)
-            for other, found in pull.items():
+            for other, found in candidates.items():
                 found.append(self._likeness(*sorted((joining, other))))
             # Likeness between a few words is chance, and a pair is more often a repeat than a pattern.
-            substance = min(1, fmean(len(self._index.vectors[each]) for each in members) / _FEWEST_TERMS)
+            mean_terms = fmean(len(self._index.vectors[member]) for member in members)
+            substance = min(1, mean_terms / _FEWEST_TERMS)
             breadth = 0.3 if len(members) == 2 else min(len(members), _FULL_GROUP) - 1 + len(members) / 10
             score = fmean(links) * substance * breadth * fmean(map(weight, members))
             best = min(best, (-score, list(members)))
@@ -160,5 +157,7 @@ def _clause_at(document: Document, span: Span) -> Clause:
 
 def _lead(clause: Clause) -> str:
     """The title or the bold words that open a clause, which state its rule."""
+    if clause.is_section:
+        return clause.section.title
     bold = re.match(r"\*\*([^*]+)\*\*", clause.text)
-    return clause.section.title if clause.is_section else bold[1] if bold else ""
+    return bold[1] if bold else ""

@@ -1,4 +1,4 @@
-"""Measures how much texts resemble each other, by TF-IDF and without comparing all pairs."""
+"""Finds the terms of texts, and measures by TF-IDF how much texts resemble each other."""
 
 import math
 import re
@@ -9,16 +9,16 @@ from itertools import pairwise
 from typing import TypeVar
 
 from context_hooks.base.text import fold_case
+from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown import inline
 
-Vector = dict[str, float]
 _Key = TypeVar("_Key")
 
 _LONGEST_TEXT = 6000
 _LONGEST_POSTING = 30
 _KEY_TERMS = 24
+_MOST_SHARED = 6
 _UNSEEN_TEXTS = 10  # Added to the count, or a word that all of a tiny file shares would weigh nothing.
-_WORD = r"[^\W\d_]+"
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ed", "es", "ly", "s", "y", "e")
 
 
@@ -26,23 +26,25 @@ _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ed
 def word_pieces(word: str) -> tuple[str, ...]:
     """A stem for a spelled word; character pairs where words are not spaced, or carry particles."""
     if word.isascii():
-        ending = next(
-            (ending for ending in _ENDINGS if word.endswith(ending) and len(word) - len(ending) > 2), ""
-        )
-        return (word.removesuffix(ending)[:7],)
-    runs = re.findall(r"[\x00-\u1fff]+|[^\x00-\u1fff]+", word)
-    pairs = ([run] if run[0] < "\u2000" or len(run) == 1 else map("".join, pairwise(run)) for run in runs)
-    return tuple(piece for each in pairs for piece in each)
-
-
-def words(text: str) -> list[str]:
-    text = re.sub(inline.URL, " ", inline.plain(text[:_LONGEST_TEXT]))
-    return re.findall(_WORD, fold_case(text))
+        for ending in _ENDINGS:
+            if word.endswith(ending) and len(word) - len(ending) > 2:
+                return (word.removesuffix(ending)[:7],)
+        return (word[:7],)
+    pieces = []
+    for run in re.findall(r"[\x00-\u1fff]+|[^\x00-\u1fff]+", word):
+        if run[0] < "\u2000" or len(run) == 1:
+            pieces.append(run)
+        else:
+            pieces += map("".join, pairwise(run))
+    return tuple(pieces)
 
 
 def _terms_with_spellings(text: str, stop_words: Collection[str]) -> Iterator[tuple[str, str]]:
-    for word in words(text):
-        for piece in () if word in stop_words else word_pieces(word):
+    text = re.sub(inline.URL, " ", inline.plain(text[:_LONGEST_TEXT]))
+    for word in re.findall(r"[^\W\d_]+", fold_case(text)):
+        if word in stop_words:
+            continue
+        for piece in word_pieces(word):
             if len(piece) > 1 and piece not in stop_words:
                 yield piece, word if word.isascii() else piece
 
@@ -52,27 +54,37 @@ def terms(text: str, stop_words: Collection[str]) -> list[str]:
     return [term for term, _ in _terms_with_spellings(text, stop_words)]
 
 
+def occurrences(term: str, folded: str) -> int:
+    """How often a term stands as a whole word in folded text, however the lines are wrapped."""
+    words = fold_case(term).split()
+    pattern = r"\s+".join(map(re.escape, words))
+    if words[0][0].isalnum() and not is_cjk(words[0][0]):
+        pattern = f"(?<![a-z0-9]){pattern}"
+    if words[-1][-1].isalnum() and not is_cjk(words[-1][-1]):
+        pattern = f"{pattern}(?![a-z0-9])"
+    return len(re.findall(pattern, folded))
+
+
 class TfIdfIndex:
     """TF-IDF vectors of some texts, with an index from each term to the texts that it matters to."""
 
     def __init__(self, texts: Sequence[tuple[str, str]], stop_words: Collection[str]) -> None:
         """Takes each text as its title and its body. The title states the rule, and so counts more."""
         self._stop = set(stop_words)
-        self.spelling: dict[str, str] = {}
+        self._spelling: dict[str, str] = {}
         counts = [Counter(self._terms(body) + 2 * self._terms(title)) for title, body in texts]
         spread = Counter(term for count in counts for term in count)
-        self.vectors: list[Vector] = []
+        self.vectors: list[dict[str, float]] = []
         self._index: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, count in enumerate(counts):
             vector = {
-                t: (1 + math.log(n)) * math.log((len(texts) + _UNSEEN_TEXTS) / spread[t])
-                for t, n in count.items()
+                term: (1 + math.log(times)) * math.log((len(texts) + _UNSEEN_TEXTS) / spread[term])
+                for term, times in count.items()
             }
             length = math.hypot(*vector.values()) or 1
-            self.vectors.append(
-                {term: weight / length for term, weight in vector.items() if spread[term] > 1}
-            )
-            for term, weight in self.vectors[-1].items():
+            shared = {term: weight / length for term, weight in vector.items() if spread[term] > 1}
+            self.vectors.append(shared)
+            for term, weight in shared.items():
                 self._index[term].append((number, weight))
         for term, posting in self._index.items():
             self._index[term] = sorted(posting, key=lambda entry: -entry[1])[:_LONGEST_POSTING]
@@ -80,7 +92,7 @@ class TfIdfIndex:
     def _terms(self, text: str) -> list[str]:
         found = list(_terms_with_spellings(text, self._stop))
         for term, spelling in found:
-            self.spelling.setdefault(term, spelling)
+            self._spelling.setdefault(term, spelling)
         return [term for term, _ in found]
 
     def likeness(self, one: int, other: int) -> float:
@@ -99,7 +111,7 @@ class TfIdfIndex:
         likely = highest(scores, most + 2)
         return sorted(((self.likeness(one, other), other) for other in likely), reverse=True)[:most]
 
-    def shared(self, members: Sequence[int], most: int = 6) -> list[str]:
+    def shared(self, members: Sequence[int]) -> list[str]:
         """The words that hold a group together."""
         weights: dict[str, list[float]] = defaultdict(list)
         for member in members:
@@ -107,7 +119,7 @@ class TfIdfIndex:
                 weights[term].append(weight)
         common = [term for term, found in weights.items() if len(found) > 1]
         common.sort(key=lambda term: -len(weights[term]) * sum(weights[term]))
-        return [self.spelling[term] for term in common[:most]]
+        return [self._spelling[term] for term in common[:_MOST_SHARED]]
 
 
 def highest(scores: Mapping[_Key, float], most: int) -> list[_Key]:

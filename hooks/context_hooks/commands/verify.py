@@ -9,8 +9,7 @@ import click
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import format_size
 from context_hooks.base.text import clip, join_truncated, pluralize, utf8_size
-from context_hooks.clauses.facts import Fact, Facts
-from context_hooks.clauses.lost_rules import lost_rules
+from context_hooks.clauses.facts import Fact, Facts, lost_rules
 from context_hooks.cli import options, runner
 from context_hooks.markdown.document import parse
 from context_hooks.output import console, json_format

@@ -2,8 +2,7 @@
 
 from context_hooks.base.text import line_numbers
 from context_hooks.clauses.entries import Entry, Outline
-from context_hooks.clauses.finished import FinishedEntryFinder
-from context_hooks.clauses.hints import Hint, HintReader
+from context_hooks.clauses.hints import FinishedEntryFinder, Hint, HintReader
 from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
 from context_hooks.project.rule_files import rule_reader

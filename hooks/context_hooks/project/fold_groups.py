@@ -37,25 +37,23 @@ def fold_groups(project: Project, paths: Sequence[str]) -> list[FoldGroup]:
     reader = rule_reader(project)
     leading, likely = [], []
     for path in paths:
-        of_cases = [
-            group_of(project, path, [case.span for case in each.cases], each.shared, are_cases=True)
-            for each in reader.case_groups(path)
-            if len(each.cases) > 2 or len(reader.cases(path)) <= _FEW_CASES
-        ][:_MOST_LEADING]
-        leading += of_cases
-        taken = {span for group in of_cases for span in group.spans}
-        found = (each for each in reader.index(path).groups() if taken.isdisjoint(each.spans))
-        likely += [
-            (each.score, group_of(project, path, each.spans, each.shared, are_cases=False)) for each in found
-        ]
+        has_few_cases = len(reader.cases(path)) <= _FEW_CASES
+        of_cases = [group for group in reader.case_groups(path) if len(group.cases) > 2 or has_few_cases]
+        taken: set[Span] = set()
+        for group in of_cases[:_MOST_LEADING]:
+            spans = [case.span for case in group.cases]
+            leading.append(group_of(project, path, spans, group.shared, are_cases=True))
+            taken.update(spans)
+        for spans, shared, score in reader.index(path).groups():
+            if taken.isdisjoint(spans):
+                likely.append((score, group_of(project, path, spans, shared, are_cases=False)))
     likely.sort(key=lambda pair: -pair[0])
-    return [*leading, *(each for _, each in likely[:_MOST_GROUPS])]
+    return [*leading, *(group for _, group in likely[:_MOST_GROUPS])]
 
 
 def group_of(
     project: Project, path: str, spans: Sequence[Span], shared: Sequence[str], are_cases: bool
 ) -> FoldGroup:
     document = rule_reader(project).document(path)
-    return FoldGroup(
-        path, spans, list(map(document.source, spans)), shared, sum(map(document.size, spans)), are_cases
-    )
+    texts = list(map(document.source, spans))
+    return FoldGroup(path, spans, texts, shared, sum(map(document.size, spans)), are_cases)

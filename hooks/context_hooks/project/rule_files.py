@@ -112,9 +112,8 @@ class RuleFileReader:
         by_line = {case.span[0]: case for case in self.cases(path)}
         if len(by_line) < 2:
             return []
-        stored = self._cached.memo(
-            digest("groups", path, self._text(path)), lambda: self.index(path).case_groups()
-        )
+        key = digest("groups", path, self._text(path))
+        stored = self._cached.memo(key, lambda: self.index(path).case_groups())
         return [
             CaseGroup([by_line[first] for first, _ in spans], shared, score > 0)
             for spans, shared, score in stored

@@ -3,7 +3,7 @@
 import pytest
 
 from context_hooks.clauses.entries import Outline
-from context_hooks.clauses.finished import FinishedEntryFinder
+from context_hooks.clauses.hints import FinishedEntryFinder
 from context_hooks.markdown.document import Document
 
 

@@ -2,8 +2,7 @@ import gc
 
 from context_hooks import languages
 from context_hooks.clauses.cases import CaseDetector
-from context_hooks.clauses.finished import FinishedEntryFinder
-from context_hooks.clauses.hints import HintReader
+from context_hooks.clauses.hints import FinishedEntryFinder, HintReader
 from context_hooks.languages.lexicon import Lexicon, normal, tokens
 from context_hooks.trackers.words import TrackerWords
 
