@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
@@ -26,13 +26,21 @@ from context_hooks.snapshot.sources import Change
 
 _MOST_AT_START = 8
 _MOST_CHARACTERS = 4000  # Claude Code passes on about 10,000 UTF-16 units whole.
+_ASK_THE_USER = "its owner keeps it read-only, so ask your user, and do not change it any other way"
 
-
-class News(NamedTuple):
-    results: Sequence[Result]
-    """With only the findings to tell, the gravest first."""
-    problems: Sequence[str]
-    state: State
+# The rules that an agent hears of, the most serious first.
+_AT_START = ("due", "truncated", "over-budget", "over-limit", "soon", "near-budget", "near-limit")
+_AFTER_AN_EDIT = (
+    "wiped",
+    "read-only",
+    "truncated",
+    "over-limit",
+    "over-budget",
+    "case-list",
+    "new-case",
+    "near-limit",
+    "file-soft-cap",
+)
 
 
 class _NeverBlocks(click.Command):
@@ -50,7 +58,7 @@ class _NeverBlocks(click.Command):
 def command(**given: Any) -> None:
     """Guard the files while Claude Code, Codex, Gemini CLI or Copilot CLI works."""
     try:
-        event = _event()
+        event = events.read_event(sys.stdin.buffer.read())
         if event.moment:
             os.chdir(events.project_folder(event))
             if reply := _reply(event, Project.open(options.request(given, worktree=True, local=True))):
@@ -59,147 +67,117 @@ def command(**given: Any) -> None:
         runner.report_error("agent-hook", error)
 
 
-def _event() -> Event:
-    try:
-        return events.read_event(sys.stdin.buffer.read())
-    except ValueError:
-        raise InputError("standard input is not a hook event in JSON") from None
-
-
 def _reply(event: Event, project: Project) -> Reply | None:
     earlier = events.load(event) if event.session else None
     if event.moment == events.BEFORE:
-        now = remembered(project)
+        state = _state(project)
         if event.session and not earlier:
-            events.save(event, now)
-        locked = [
-            project.snapshot.names.name(path)
-            for path in map(os.path.realpath, event.edited)
-            if path in now.read_only
-        ]
-        return (
-            event.deny(printable(f"context-hooks: {locked[0]} was not changed: {ASK_THE_USER}"))
-            if locked
-            else None
-        )
+            events.save(event, state)
+        for path in map(os.path.realpath, event.edited):
+            if path in state.read_only:
+                name = project.snapshot.names.name(path)
+                return event.deny(printable(f"context-hooks: {name} was not changed: {_ASK_THE_USER}"))
+        return None
     if event.moment == events.START:
-        news = at_start(project)
-        lines = list(_headlines(project, news))
+        lines, state = _at_start(project)
     else:
-        news = after_a_tool(project, earlier, event.edited)
-        lines = [line for result in news.results for line in text.findings(result, cut_errors=True)]
+        lines, state = _after_a_tool(project, earlier, event.edited)
     if event.session:
-        events.save(event, news.state)
-    if lines := [*lines, *news.problems]:
-        return event.tell("\n".join(map(printable, ["context-hooks:", *lines]))[:_MOST_CHARACTERS])
-    return None
+        events.save(event, state)
+    if not lines:
+        return None
+    return event.tell("\n".join(map(printable, ["context-hooks:", *lines]))[:_MOST_CHARACTERS])
 
 
-def _headlines(project: Project, news: News) -> Iterator[str]:
-    findings = [finding for result in news.results for finding in result.findings]
-    yield from (clip(text.headline(finding), 200) for finding in findings[:_MOST_AT_START])
-    if findings[_MOST_AT_START:]:
-        yield (
-            f"and {len(findings) - _MOST_AT_START} more:"
-            f" {project.shell.command('check', '--worktree', '--local')}"
-        )
-
-
-ASK_THE_USER = "its owner keeps it read-only, so ask your user, and do not change it any other way"
-
-_AT_START = ("due", "truncated", "over-budget", "over-limit", "soon", "near-budget", "near-limit")
-_AFTER_AN_EDIT = (
-    "wiped",
-    "read-only",
-    "truncated",
-    "over-limit",
-    "over-budget",
-    "case-list",
-    "new-case",
-    "near-limit",
-    "file-soft-cap",
-)
-
-
-def at_start(project: Project) -> News:
+def _at_start(project: Project) -> tuple[list[str], State]:
+    """The headlines for a new session, and the state to remember."""
     results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK], project)
-    state = remembered(project)  # Taken now, since the monitor reads all the markdown.
-    dates, more = run_checks([announcement_date_monitor.CHECK], project)
-    findings = [each for result in [*results, *dates] for each in result.findings if each.rule in _AT_START]
-    findings.sort(key=lambda finding: _AT_START.index(finding.rule))
-    state.told.update((_key(finding), finding.amount) for finding in findings)
-    return News(
-        [result._replace(findings=findings) for result in [*results, *dates][:1]],
-        list(map(describe, errors + more)),
-        state,
-    )
+    state = _state(project)  # Taken now, since the monitor reads all the markdown.
+    dates, date_errors = run_checks([announcement_date_monitor.CHECK], project)
+    findings = _ranked([finding for result in results + dates for finding in result.findings], _AT_START)
+    state.reported.update((_key(finding), finding.amount) for finding in findings)
+    lines = [clip(text.headline(finding), 200) for finding in findings[:_MOST_AT_START]]
+    if len(findings) > _MOST_AT_START:
+        check = project.shell.command("check", "--worktree", "--local")
+        lines.append(f"and {len(findings) - _MOST_AT_START} more: {check}")
+    return [*lines, *map(describe, errors + date_errors)], state
 
 
-def after_a_tool(project: Project, earlier: State | None, edited: Collection[str]) -> News:
-    """What the guarded files' changes since the last event have brought. With no such event, since HEAD."""
-    snapshot, texts = project.snapshot, _texts(project)
-    read_only, head = read_only_files(project), project.change
+def _after_a_tool(project: Project, earlier: State | None, edited: list[str]) -> tuple[list[str], State]:
+    """The lines about what changed since the last event, or else since HEAD, and the state to remember."""
+    texts, read_only = _guarded_texts(project), _read_only_files(project)
     # These are judged against HEAD, or a merge or a restore would count as a change.
-    forbidden = [identified(project, each) for each in apply_waivers(project, violations(project))[0]]
+    forbidden = [identified(project, finding) for finding in apply_waivers(project, violations(project))[0]]
     if earlier:
-        gone = {path: snapshot.text(path) for path in earlier.texts}
-        changed = {path for path, text in (gone | texts).items() if text != earlier.texts.get(path)}
-        old = {path: head.before.text(path) if head else "" for path in changed} | earlier.texts
-        before = snapshot.drafted({path: old[path] for path in changed})
-        project = project.at(snapshot, Change(before, frozenset(changed)))
-    elif edited:
-        changed = {snapshot.file(snapshot.names.typed(path)) or "" for path in edited}
+        change = _change_since(earlier, project, texts)
+        project, changed = project.at(project.snapshot, change), set(change.paths)
     else:
-        changed = {
-            path
-            for path in texts
-            if is_outside(path) or not project.change or project.change.before.text(path) != texts[path]
-        }
-    results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], project)
-    results = [
-        result._replace(
-            findings=[each for each in result.findings if each.rule != "read-only"]
-            + (forbidden if result.hook == memory_size.CHECK.name else [])
-        )
-        for result in results
-    ]
-    standing = {_key(finding) for result in results for finding in result.findings}
-    told = {key: amount for key, amount in (earlier.told if earlier else {}).items() if key in standing}
-    news = []
+        changed = _changed_since_head(project, texts, edited)
+    results, errors = _check_edits(project, forbidden)
+    current = {_key(finding) for result in results for finding in result.findings}
+    reported = {key: amount for key, amount in earlier.reported.items() if key in current} if earlier else {}
+    lines: list[str] = []
     for result in results:
-        found = [
-            each
-            for each in result.findings
-            if each.rule in _AFTER_AN_EDIT and _is_about(project, each, changed)
+        findings = [
+            finding
+            for finding in _ranked(result.findings, _AFTER_AN_EDIT)
+            if _is_about(project, finding, changed) and finding.amount > reported.get(_key(finding), -1)
         ]
-        found = [each for each in found if each.amount > told.get(_key(each), -1)]
-        told.update((_key(each), each.amount) for each in found)
-        found = [
-            each._replace(help=f"undo it; {ASK_THE_USER}") if each.rule == "read-only" else each
-            for each in found
-        ]
-        news.append(result._replace(findings=sorted(found, key=lambda each: _AFTER_AN_EDIT.index(each.rule))))
-    problems = list(map(describe, errors)) if changed & texts.keys() else []
-    return News(news, problems, State(dict(project.snapshot.recorder.files), read_only, told, texts))
+        reported.update((_key(finding), finding.amount) for finding in findings)
+        lines += text.findings(result._replace(findings=findings), cut_errors=True)
+    if not changed.isdisjoint(texts):
+        lines += map(describe, errors)
+    return lines, State(dict(project.snapshot.recorder.files), read_only, reported, texts)
 
 
-def remembered(project: Project) -> State:
-    texts, read_only = _texts(project), read_only_files(project)
+def _change_since(earlier: State, project: Project, texts: dict[str, str]) -> Change:
+    """The change since the last event. A file that was not guarded then is compared with HEAD."""
+    snapshot, head = project.snapshot, project.change
+    now = {path: snapshot.text(path) for path in earlier.texts} | texts
+    changed = {path for path in now if now[path] != earlier.texts.get(path)}
+    old = {path: head.before.text(path) if head else "" for path in changed} | earlier.texts
+    return Change(snapshot.drafted({path: old[path] for path in changed}), frozenset(changed))
+
+
+def _changed_since_head(project: Project, texts: dict[str, str], edited: list[str]) -> set[str]:
+    """The files that the tool names, or else the guarded files that are not as HEAD has them."""
+    snapshot, head = project.snapshot, project.change
+    if edited:
+        return {snapshot.file(snapshot.names.typed(path)) or "" for path in edited}
+    return {path for path in texts if is_outside(path) or not head or head.before.text(path) != texts[path]}
+
+
+def _check_edits(project: Project, forbidden: list[Finding]) -> tuple[list[Result], list[Exception]]:
+    """Runs the checks that an edit can fail, with `forbidden` in place of their own `read-only` findings."""
+    results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], project)
+    for index, result in enumerate(results):
+        findings = [finding for finding in result.findings if finding.rule != "read-only"]
+        if result.hook == memory_size.CHECK.name:
+            findings += [finding._replace(help=f"undo it; {_ASK_THE_USER}") for finding in forbidden]
+        results[index] = result._replace(findings=findings)
+    return results, errors
+
+
+def _ranked(findings: Sequence[Finding], rules: Sequence[str]) -> list[Finding]:
+    """The findings of some rules, in the order of those rules."""
+    return [finding for rule in rules for finding in findings if finding.rule == rule]
+
+
+def _state(project: Project) -> State:
+    texts, read_only = _guarded_texts(project), _read_only_files(project)
     return State(dict(project.snapshot.recorder.files), read_only, {}, texts)
 
 
-def read_only_files(project: Project) -> list[str]:
-    """The files to which an edit is denied, by the disk or by HEAD.
-
-    Never memory, as the note would be lost.
-    """
+def _read_only_files(project: Project) -> list[str]:
+    """The files that are read-only on disk or in HEAD. Memory is left out, as a denied note would be lost."""
     memories = guarded_files.sure_memory_files(project)
     folders = [parent(path) for path in memories if "memor" in parent(path).rpartition("/")[2]]
     found = set()
     for version in filter(None, (project, project.before)):
         for path in guarded_files.sized_files(version):
             with suppress(InputError):
-                found |= {path} if version.declared(path).read_only else set()
+                if version.declared(path).read_only:
+                    found.add(path)
     return [
         project.snapshot.names.absolute(path)
         for path in sorted(found.difference(memories))
@@ -211,7 +189,7 @@ def _key(finding: Finding) -> str:
     return f"{finding.rule} {finding.identity}"
 
 
-def _texts(project: Project) -> dict[str, str]:
+def _guarded_texts(project: Project) -> dict[str, str]:
     paths = [*guarded_files.sized_files(project), *guarded_files.rule_files(project)]
     paths += (entry.path for boot in project.boot_sets for entry in boot.listed if entry.description)
     return {path: project.snapshot.text(path) for path in paths}
@@ -223,6 +201,6 @@ def _is_about(project: Project, finding: Finding, changed: set[str]) -> bool:
     sets = [boot for boot in project.boot_sets if finding.path in boot.paths]
     if finding.rule == "truncated":  # Text added to one file can push a later one past a shared cap.
         return any(file.cut and file.path in changed for boot in sets for file in boot.files)
-    return finding.rule == "over-budget" and any(
-        entry.path in changed for boot in sets for entry in boot.listed
-    )
+    if finding.rule == "over-budget":
+        return any(entry.path in changed for boot in sets for entry in boot.listed)
+    return False

@@ -1,6 +1,4 @@
-"""`context-hooks baseline`: records the ceilings that let a project adopt the hooks first and shrink
-later.
-"""
+"""`context-hooks baseline`: records ceilings, so that a project can adopt the hooks now and shrink later."""
 
 from typing import Any
 
@@ -16,6 +14,7 @@ from context_hooks.engine import baseline, run
 from context_hooks.output import console, text
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
+from context_hooks.snapshot.view import Snapshot
 
 _CHECKS = (boot_budget.CHECK, memory_size.CHECK, rule_list_detector.CHECK)
 
@@ -26,28 +25,33 @@ def command(**given: Any) -> None:
     project = Project.open(options.request(given, worktree=True))
     git, recorded = project.snapshot.git, baseline.read(project.snapshot)
     found = _findings(project)
-    blocking = [each for each in found if each.severity == Severity.ERROR]
+    blocking = [finding for finding in found if finding.severity == Severity.ERROR]
     if git:  # The next commit may hold what is staged, and not what is on disk.
         found += _findings(Project.open(options.request(given)))
     ceilings = _unseen(project, recorded) | baseline.figures(found)
-    lines = ["baseline: nothing is over a limit, so there is nothing to record"]
     if ceilings or recorded:
         is_current = recorded and (recorded.ceilings, recorded.counting) == (ceilings, baseline.COUNTING)
-        if not is_current or any(each.figures for each in blocking):
-            head = git.commit("HEAD") if git else None
-            record = baseline.dump(baseline.Baseline(head.id if head else None, ceilings))
-            write.apply(
-                project.snapshot.names,
-                [write.begin(project.snapshot, baseline.FILE_NAME)._replace(after=record)],
-            )
-        lines = [f"{baseline.FILE_NAME} holds these ceilings. Commit it; each is a warning until it grows."]
-        lines += [
-            f"  {rule}: {subject} at {format_size(value, unit)}"
-            for (rule, subject, unit), value in sorted(ceilings.items())
-        ] or ["  none"]
-    if rest := [f"  {text.headline(each)}" for each in blocking if not each.figures]:
+        if not is_current or any(finding.figures for finding in blocking):
+            _record(project.snapshot, ceilings)
+        lines = _listed(ceilings)
+    else:
+        lines = ["baseline: nothing is over a limit, so there is nothing to record"]
+    if rest := [f"  {text.headline(finding)}" for finding in blocking if not finding.figures]:
         lines += ["These have no figure to record, and still block:", *rest]
     console.print_lines(lines)
+
+
+def _record(snapshot: Snapshot, ceilings: baseline.Ceilings) -> None:
+    head = snapshot.git.commit("HEAD") if snapshot.git else None
+    record = baseline.dump(baseline.Baseline(head.id if head else None, ceilings))
+    write.apply(snapshot.names, [write.begin(snapshot, baseline.FILE_NAME)._replace(after=record)])
+
+
+def _listed(ceilings: baseline.Ceilings) -> list[str]:
+    lines = [f"{baseline.FILE_NAME} holds these ceilings. Commit it; each is a warning until it grows."]
+    for (rule, subject, unit), value in sorted(ceilings.items()):
+        lines.append(f"  {rule}: {subject} at {format_size(value, unit)}")
+    return lines if ceilings else [*lines, "  none"]
 
 
 def _findings(project: Project) -> list[Finding]:

@@ -1,6 +1,6 @@
 """`context-hooks verify`: checks that a rewrite by hand lost nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,10 +15,22 @@ from context_hooks.markdown.document import parse
 from context_hooks.output import console, json_format
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.project.guarded_files import boot_files
 from context_hooks.snapshot import sources
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.view import Mode, Snapshot
+
+_MOST_LINES = 40
+
+
+class _Comparison(NamedTuple):
+    path: str
+    size_before: int
+    size_after: int
+    facts: list[Fact]
+    moved: dict[Fact, str]
+    vanished: list[Fact]
+    unloaded: int
+    """How many of its lines are now neither in it nor in another file that loads at start."""
 
 
 @click.command("verify", params=[options.output_format(), *options.shared()])
@@ -30,31 +42,26 @@ from context_hooks.snapshot.view import Mode, Snapshot
 def command(files: tuple[str, ...], against: str | None, everything: bool, style: str, **given: Any) -> int:
     """Check that a rewrite lost no rule, date, path, link, figure or name."""
     project = Project.open(options.request(given, worktree=True))
-    now, git = project.snapshot, project.snapshot.git
-    versions, against = _earlier_versions(now, against), against or "HEAD"
-    assert git
-    seen = (*map(project.at, versions), project)
-    rule_files = list(dict.fromkeys(path for each in seen for path in guarded_files.rule_files(each)))
-    paths = [_named(versions, file, against) for file in files] or [
-        path
-        for path in rule_files
-        if any(old.file(path) and old.text(path) != now.text(path) for old in versions)
-    ]
-    touched = [path for path, entry in git.index.items() if versions[0].entries.get(path) != entry]
-    touched += [*git.unstaged, *git.untracked]
-    others = [path for path in dict.fromkeys([*touched, *rule_files]) if path.endswith((*MARKDOWN, ".txt"))]
-    comparisons = compare(project, versions, paths, others)
+    versions = _earlier_versions(project.snapshot, against)
+    against = against or "HEAD"
+    projects = (*map(project.at, versions), project)
+    rule_files = dict.fromkeys(path for version in projects for path in guarded_files.rule_files(version))
+    if files:
+        paths = [_named(versions, file, against) for file in files]
+    else:
+        paths = [path for path in rule_files if _differs(versions, project.snapshot, path)]
+    comparisons = list(map(_Comparer(project, versions, rule_files).compare, paths))
     if style == "json":
         console.print_json(json_format.document(files=list(map(_as_json, comparisons))))
+    elif comparisons:
+        console.print_lines(_as_text(comparisons, everything))
     else:
-        console.print_lines(
-            _lines(comparisons, everything) or [f"verify: no rule file differs from {against}"]
-        )
-    return runner.Exit.BLOCKED if any(each.vanished for each in comparisons) else runner.Exit.PASSED
+        console.print_lines([f"verify: no rule file differs from {against}"])
+    return runner.Exit.BLOCKED if any(file.vanished for file in comparisons) else runner.Exit.PASSED
 
 
 def _earlier_versions(now: Snapshot, revision: str | None) -> list[Snapshot]:
-    """The versions to compare with: that commit, or else HEAD and the index."""
+    """The versions to compare with, oldest first: the given commit, or else HEAD and the index."""
     if revision is not None or now.git is None:
         return [sources.at_commit(now, revision or "HEAD")]
     head = [sources.at_commit(now, "HEAD")] if now.git.commit("HEAD") else []
@@ -68,84 +75,86 @@ def _named(versions: Sequence[Snapshot], file: str, against: str) -> str:
     raise InputError(f"{file}: is not in {against}, so there is nothing to compare it with")
 
 
-class Comparison(NamedTuple):
-    path: str
-    size_before: int
-    size_after: int
-    facts: list[Fact]
-    moved: dict[Fact, str]
-    vanished: list[Fact]
-    unloaded: int
-    """How many of its lines are now neither in it nor in another file that loads at start."""
+def _differs(versions: Sequence[Snapshot], now: Snapshot, path: str) -> bool:
+    return any(old.file(path) and old.text(path) != now.text(path) for old in versions)
 
 
-def compare(
-    project: Project, versions: Sequence[Snapshot], paths: Sequence[str], others: Sequence[str]
-) -> list[Comparison]:
-    """Compares files with their earlier `versions`, which are given oldest first.
+class _Comparer:
+    """Compares files with their earlier versions. Text may have moved to a rule file or a changed file."""
 
-    A fact has moved if one of `others` gained it, or holds the very line that it stood in.
-    """
-    before, now = versions[0], project.snapshot
+    def __init__(self, project: Project, versions: Sequence[Snapshot], rule_files: Iterable[str]) -> None:
+        self._project, self._versions = project, versions
+        self._before, self._now = versions[0], project.snapshot
+        git, keep = project.snapshot.git, [term.text for term in project.config.keep]
+        assert git
+        staged = [path for path, entry in git.index.items() if self._before.entries.get(path) != entry]
+        paths = dict.fromkeys([*staged, *git.unstaged, *git.untracked, *rule_files])
+        self._homes = [path for path in paths if path.endswith((*MARKDOWN, ".txt"))]
+        self._changed = [path for path in self._homes if self._before.text(path) != self._now.text(path)]
+        self._facts = cache(lambda text: Facts(text, project.grammar, project.phrases["rules"], keep))
 
-    changed = [other for other in others if before.text(other) != now.text(other)]
+    def compare(self, path: str) -> _Comparison:
+        *olds, new = (_text(version, path) for version in (*self._versions, self._now))
+        facts = self._facts_with_lines(olds)
+        gone = {fact: line for fact, line in facts.items() if not self._facts(new).has(fact)}
+        moved = {fact: home for fact, line in gone.items() if (home := self._new_home(fact, path, line))}
+        vanished = [fact for fact in gone if fact not in moved] + self._lost_rules(path, olds, new)
+        vanished.sort(key=lambda fact: fact.line)
+        size = max(map(utf8_size, [olds[0], *(old for old in olds if old != new)]))
+        loading = [new, *map(self._now.text, guarded_files.boot_files(self._project))]
+        unloaded = set().union(*map(_lines_of, olds)).difference(*map(_lines_of, loading), {""})
+        return _Comparison(path, size, utf8_size(new), list(facts), moved, vanished, len(unloaded))
 
-    @cache
-    def facts_of(text: str) -> Facts:
-        keep = [term.text for term in project.config.keep]
-        return Facts(text, project.grammar, project.phrases["rules"], keep)
+    def _facts_with_lines(self, texts: Sequence[str]) -> dict[Fact, str]:
+        """Each distinct fact of some texts, with the first line that it stands in."""
+        first: dict[object, tuple[Fact, str]] = {}
+        for text in texts:
+            lines = text.split("\n" if "\n" in text else "\r")
+            for fact in self._facts(text).all:
+                first.setdefault(fact.key, (fact, lines[fact.line - 1].strip()))
+        return dict(first.values())
 
-    @cache
-    def lines_of(text: str) -> set[str]:
-        return {line.strip() for line in text.split("\n")}
-
-    def new_home(fact: Fact, path: str, line: str) -> str | None:
-        for other in others:
-            old, new = before.text(other), now.text(other)
-            gained = (
-                old != new
-                and facts_of(new).has(fact)
-                and not (old and facts_of(new).count(fact) <= facts_of(old).count(fact))
-            )
-            if other != path and (gained or line in lines_of(new)):
-                return other
+    def _new_home(self, fact: Fact, path: str, line: str) -> str | None:
+        """The first other file that gained a fact, or that holds the very line that it stood in."""
+        for home in self._homes:
+            old, new = self._before.text(home), self._now.text(home)
+            if home != path and (self._gained(fact, old, new) or line in _lines_of(new)):
+                return home
         return None
 
-    def of_file(path: str) -> Comparison:
-        *olds, new = (source.checked() if (source := each.read(path)) else "" for each in (*versions, now))
-        first: dict[object, tuple[Fact, str]] = {}
+    def _gained(self, fact: Fact, old: str, new: str) -> bool:
+        if old == new or not self._facts(new).has(fact):
+            return False
+        return not old or self._facts(new).count(fact) > self._facts(old).count(fact)
+
+    def _lost_rules(self, path: str, olds: Sequence[str], new: str) -> list[Fact]:
+        homes = [parse(new), *(parse(self._now.text(other)) for other in self._changed if other != path)]
+        rules = {}
         for old in olds:
-            lines = old.split("\n") if "\n" in old else old.split("\r")
-            for fact in facts_of(old).all:
-                first.setdefault(fact.key, (fact, lines[fact.line - 1]))
-        gone = [(fact, line) for fact, line in first.values() if not facts_of(new).has(fact)]
-        moved = {fact: home for fact, line in gone if (home := new_home(fact, path, line.strip()))}
-        vanished = [fact for fact, _ in gone if fact not in moved]
-        homes = [parse(text) for text in (new, *(now.text(other) for other in changed if other != path))]
-        lost = (
-            each
-            for old in olds
-            for each in lost_rules(parse(old), homes, project.phrases["rules"], project.grammar)
-        )
-        rules = {clause.summary: Fact("rule", clause.summary, clause.span[0]) for clause in lost}
-        vanished = sorted([*vanished, *rules.values()], key=lambda fact: fact.line)
-        size = max(utf8_size(old) for old in olds if old != new or old is olds[0])
-        loading = lines_of(new).union(*(lines_of(now.text(other)) for other in boot_files(project)))
-        unloaded = len(set().union(*map(lines_of, olds)) - loading - {""})
-        facts = [fact for fact, _ in first.values()]
-        return Comparison(path, size, utf8_size(new), facts, moved, vanished, unloaded)
-
-    return list(map(of_file, paths))
+            for rule in lost_rules(parse(old), homes, self._project.phrases["rules"], self._project.grammar):
+                rules[rule.summary] = Fact("rule", rule.summary, rule.span[0])
+        return list(rules.values())
 
 
-_MOST_LINES = 40
+def _text(version: Snapshot, path: str) -> str:
+    source = version.read(path)
+    return source.checked() if source else ""
 
 
-def _lines(found: Sequence[Comparison], everything: bool) -> list[str]:
-    """The lines for some files. Where there are too many, those about what vanished come first."""
-    errors = [line for each in found for line in _vanished(each)]
-    moves = [line for each in found for line in _moved(each)]
-    summaries = list(map(_summary, found))
+@cache
+def _lines_of(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n")}
+
+
+def _as_text(files: Sequence[_Comparison], everything: bool) -> list[str]:
+    """The lines to print. Where there are too many, most of the room goes to what vanished."""
+    errors, moves, summaries = [], [], list(map(_summary, files))
+    for file in files:
+        for fact in file.vanished:
+            errors.append(f"{file.path}:{fact.line}: error vanished: the {fact.kind} {clip(fact.text, 200)}")
+        for home in dict.fromkeys(file.moved.values()):
+            texts = (clip(fact.text, 60) for fact in file.moved if file.moved[fact] == home)
+            moves.append(f"{file.path}: moved to {home}: {join_truncated(texts, 12)}")
     if not everything:
         summaries = _shortened(summaries, _MOST_LINES // 4)
         moves = _shortened(moves, _MOST_LINES // 4)
@@ -161,37 +170,25 @@ def _shortened(lines: list[str], most: int) -> list[str]:
     return [*lines[: most - 1], f"and {len(lines) - most + 1:,} more; --all lists them"]
 
 
-def _vanished(each: Comparison) -> Iterator[str]:
-    for fact in each.vanished:
-        yield f"{each.path}:{fact.line}: error vanished: the {fact.kind} {clip(fact.text, 200)}"
-
-
-def _moved(each: Comparison) -> Iterator[str]:
-    for home in dict.fromkeys(each.moved.values()):
-        texts = (clip(fact.text, 60) for fact in each.moved if each.moved[fact] == home)
-        yield f"{each.path}: moved to {home}: {join_truncated(texts, 12)}"
-
-
-def _summary(each: Comparison) -> str:
-    def kept(dates: bool) -> str:
-        total, lost = (
-            sum(fact.kind != "rule" and (fact.kind == "date") == dates for fact in facts)
-            for facts in (each.facts, each.vanished)
-        )
+def _summary(file: _Comparison) -> str:
+    def kept(kinds: set[str]) -> str:
+        total = len([fact for fact in file.facts if fact.kind in kinds])
+        lost = len([fact for fact in file.vanished if fact.kind in kinds])
         return f"{total - lost} of {total}"
 
-    change = each.size_after / max(each.size_before, 1) - 1
-    saving = f"{format_size(each.size_before)} to {format_size(each.size_after)}, {change:+.0%}"
-    facts = f"{kept(dates=False)} terms and {kept(dates=True)} dates kept"
-    return f"{each.path}: {saving}; {facts}; {pluralize(each.unloaded, 'line')} stopped loading"
+    terms = {fact.kind for fact in file.facts} - {"rule", "date"}
+    change = file.size_after / max(file.size_before, 1) - 1
+    saving = f"{format_size(file.size_before)} to {format_size(file.size_after)}, {change:+.0%}"
+    facts = f"{kept(terms)} terms and {kept({'date'})} dates kept"
+    return f"{file.path}: {saving}; {facts}; {pluralize(file.unloaded, 'line')} stopped loading"
 
 
-def _as_json(each: Comparison) -> dict[str, object]:
+def _as_json(file: _Comparison) -> dict[str, object]:
     return {
-        "path": each.path,
-        "bytes_before": each.size_before,
-        "bytes_after": each.size_after,
-        "lines_unloaded": each.unloaded,
-        "vanished": [fact._asdict() for fact in each.vanished],
-        "moved": [{**fact._asdict(), "to": home} for fact, home in each.moved.items()],
+        "path": file.path,
+        "bytes_before": file.size_before,
+        "bytes_after": file.size_after,
+        "lines_unloaded": file.unloaded,
+        "vanished": [fact._asdict() for fact in file.vanished],
+        "moved": [{**fact._asdict(), "to": home} for fact, home in file.moved.items()],
     }

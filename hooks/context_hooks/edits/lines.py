@@ -19,13 +19,14 @@ def rewritten(
     added: Mapping[int, Sequence[str]],
     changed: Mapping[int, str],
 ) -> str:
-    """`added` lines go before the line of their number, which may be one past the last."""
+    """The edited text. `added` lines go before the line of their number, which may be one past the last."""
     end = newline(document.text)
     kept: list[str] = []
     gap = False
     for number, raw in enumerate([*document.raw, ""], 1):
         if added.get(number):
-            kept[-1:] = [line if line.endswith(("\n", "\r")) else line + end for line in kept[-1:]]
+            if kept and not kept[-1].endswith(("\n", "\r")):
+                kept[-1] += end
             kept += [line + end for line in added[number]]
         # Blank lines on both sides of a removed entry would pile up, and they count against a cap.
         if number in removed or (gap and not raw.strip() and kept and not kept[-1].strip()):
@@ -37,7 +38,7 @@ def rewritten(
 
 
 def appended(text: str, lines: Sequence[str], like: str, separator: str = "") -> str:
-    """The text, a separating line, and then these. An empty text takes its line ends from `like`."""
+    """The text, a separating line, and the new lines. An empty text takes its line ends from `like`."""
     bare = text.removeprefix(BOM)
     end = newline(text if "\n" in text else like)
     if bare and not bare.endswith(end[-1]):
@@ -48,6 +49,6 @@ def appended(text: str, lines: Sequence[str], like: str, separator: str = "") ->
 
 
 def trimmed(lines: Sequence[str]) -> list[str]:
-    """Without blank lines at the end."""
+    """The lines without the blank ones at their end."""
     last = max((index for index, line in enumerate(lines) if line.strip()), default=-1)
     return list(lines[: last + 1])

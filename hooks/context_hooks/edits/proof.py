@@ -6,7 +6,7 @@ name the line of the first one that the drafts hold fewer times.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from context_hooks.agents.claude_code import syntax
@@ -58,14 +58,13 @@ def losses(project: Project, source: Edit, destinations: Sequence[Edit]) -> list
         (_marks, "this mark would be parted from the text that it is about"),
         (_managed_blocks, "another tool keeps the block that starts here; move all of it or none"),
     ]
-    found = [*_lost_lines(source, destinations)][:1]
-    for held_by, cause in kinds:
-        found += [*_missing(before, after, held_by, cause)][:1]
-    found += [*_lost_anchors(before[-1], after[-1])][:1]
+    found = [_lost_line(source, destinations)]
+    found += [_missing(before, after, held_by, cause) for held_by, cause in kinds]
+    found.append(_lost_anchor(before[-1], after[-1]))
     if any(watched_items(project, file.path) for file in before):
         cause = "the monitor would stop watching this item; move its whole tracker to a file that is read"
-        found += [*_missing(before, after, _watched, cause)][:1]
-    return found
+        found.append(_missing(before, after, _watched, cause))
+    return [loss for loss in found if loss]
 
 
 def comparable(line: str) -> str:
@@ -75,23 +74,24 @@ def comparable(line: str) -> str:
 
 def _missing(
     before: Sequence[_File], after: Sequence[_File], held_by: Callable[[_File], Held], cause: str
-) -> Iterator[Loss]:
+) -> Loss | None:
     kept = Counter(thing for file in after for thing, _ in held_by(file))
     for file in before:
         for thing, line in held_by(file):
             kept[thing] -= 1
             if kept[thing] < 0:
-                yield Loss(file.path, line, cause)
+                return Loss(file.path, line, cause)
+    return None
 
 
-def _lost_lines(source: Edit, destinations: Sequence[Edit]) -> Iterator[Loss]:
-    """The lines of the source that neither stay nor are among those that this write adds elsewhere."""
+def _lost_line(source: Edit, destinations: Sequence[Edit]) -> Loss | None:
+    """The first line of the source that neither stays nor is added elsewhere by this write."""
     old, new = parse(source.before or ""), parse(source.after)
     staying = Counter(new.lines)
     added: Counter[str] = Counter()
     for edit in destinations:
         if not edit.after.startswith(edit.before or ""):
-            yield Loss(edit.path, 1, "the text that this file holds would be changed")
+            return Loss(edit.path, 1, "the text that this file holds would be changed")
         document = parse(edit.after)
         added.update(map(comparable, document.lines[len(parse(edit.before or "").lines) :]))
         # A definition is the one line that need not be added: a file can hold it only once.
@@ -108,7 +108,8 @@ def _lost_lines(source: Edit, destinations: Sequence[Edit]) -> Iterator[Loss]:
         elif longer := next((other for other in +extended if _has_insertion(other, line)), None):
             extended[longer] -= 1
         else:
-            yield Loss(source.path, number, "this line would be in no file")
+            return Loss(source.path, number, "this line would be in no file")
+    return None
 
 
 def _has_insertion(new: str, old: str) -> bool:
@@ -149,13 +150,13 @@ def _links(file: _File) -> Held:
             yield target, line
 
 
-def _lost_anchors(before: _File, after: _File) -> Iterator[Loss]:
-    """The headings that other files link to, and whose anchor would be gone."""
+def _lost_anchor(before: _File, after: _File) -> Loss | None:
+    """The first heading that another file links to, and whose anchor would be gone."""
     kept = anchors_in(after.document)
     gone = {anchor: line for anchor, line in anchors_in(before.document).items() if anchor not in kept}
-    if gone:
-        for anchor in sorted(linked_anchors(after.project.snapshot, after.path) & gone.keys()):
-            yield Loss(before.path, gone[anchor], "another file links to this anchor, which would be gone")
+    if gone and (linked := linked_anchors(after.project.snapshot, after.path) & gone.keys()):
+        return Loss(before.path, gone[min(linked)], "another file links to this anchor, which would be gone")
+    return None
 
 
 def _footnotes(file: _File) -> Held:

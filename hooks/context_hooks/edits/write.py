@@ -157,9 +157,8 @@ def _content(path: str) -> bytes | int | None:
 
 def _ensure_unchanged(names: PathResolver, change: FileChange) -> None:
     if _content(change.path) != change.before:
-        raise InputError(
-            f"{names.name(change.path)}: changed while this command ran; nothing is lost, run it again"
-        )
+        name = names.name(change.path)
+        raise InputError(f"{name}: changed while this command ran; nothing is lost, run it again")
 
 
 def _replace(names: PathResolver, change: FileChange) -> None:
@@ -181,7 +180,8 @@ def _replace(names: PathResolver, change: FileChange) -> None:
 def _write_and_rename(names: PathResolver, change: FileChange, data: bytes) -> None:
     folder = os.path.dirname(change.path)
     os.makedirs(folder, exist_ok=True)
-    os.umask(umask := os.umask(0))
+    umask = os.umask(0)  # It can be read only by setting it.
+    os.umask(umask)
     for left_behind in glob.glob(".context-hooks-*.draft", root_dir=folder):  # By a run that was killed.
         with contextlib.suppress(OSError):
             os.remove(os.path.join(folder, left_behind))

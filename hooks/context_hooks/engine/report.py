@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from context_hooks.base.errors import describe
-from context_hooks.base.rules import SIZE_RULES
+from context_hooks.base.findings import Finding
 from context_hooks.base.text import Span, pluralize
 from context_hooks.checks import dead_links
 from context_hooks.checks.registry import CHECKS
@@ -38,36 +38,37 @@ class Report(NamedTuple):
     """What each boot file is declared to hold."""
     results: Sequence[Result]
     savings: Sequence[Saving]
-    next_steps: Sequence[str]
-    """The help of each finding about size. With none, there is room to spare."""
     problems: Sequence[str]
     """What kept a check from running."""
     recent: Sequence[tuple[str, BootChange]]
     """How the largest set has changed in the last day and week, where history reaches that far."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for result in self.results for finding in result.findings]
 
 
 def build_report(project: Project) -> Report:
     here = project.snapshot.names.here
     sets = [measure_boot_set(project, boot) for boot in detect_boot_sets(project.selector, here)]
     paths = [file.path for usage in sets for file in usage.boot.files]
-    found = savings(project, [*paths, *guarded_files.sure_memory_files(project)])
+    savings = _savings(project, [*paths, *guarded_files.sure_memory_files(project)])
     results, errors = run_checks(CHECKS, project)
-    steps = (each.help for result in results for each in result.findings if each.rule in SIZE_RULES)
     descriptions = {path: project.declared(path).description for path in paths}
-    problems, recent = list(map(describe, errors)), list(_recent(project, here, sets))
-    return Report(sets, descriptions, results, found, list(dict.fromkeys(steps)), problems, recent)
+    recent = list(_recent(project, here, sets)) if sets else []
+    return Report(sets, descriptions, results, savings, list(map(describe, errors)), recent)
 
 
 def _recent(project: Project, here: str, sets: Sequence[BootSetUsage]) -> Iterator[tuple[str, BootChange]]:
     snapshot, git = project.snapshot, project.snapshot.git
-    for period, days in (("day", 1), ("week", 7)) if sets else ():
+    for period, days in (("day", 1), ("week", 7)):
         day = date.fromordinal(max(project.today.toordinal() - days, 1))
         if commit := git and git.commit_on(day, snapshot.commit.id if snapshot.commit else "HEAD"):
             before = detect_boot_sets(project.at(at_commit(snapshot, commit.id)).selector, here)
             yield period, boot_changes(before, [usage.boot for usage in sets])[0]
 
 
-def savings(project: Project, paths: Sequence[str]) -> list[Saving]:
+def _savings(project: Project, paths: Sequence[str]) -> list[Saving]:
     """The savings, largest first. Neither size nor age is evidence against a line."""
     sources = (project.snapshot.read(path) for path in paths if path.endswith(MARKDOWN))
     paths = list(dict.fromkeys(source.path for source in sources if source and not source.problem))
@@ -95,6 +96,5 @@ def _of_file(project: Project, path: str) -> Iterator[Saving]:
 def _repeats(project: Project, paths: Sequence[str]) -> Iterator[Saving]:
     reader = rule_reader(project)
     for path, span, ((first_path, first_span), *_) in reader.repeats(paths):
-        yield Saving(
-            "repeat", path, [span], reader.document(path).size(span), f"repeats {first_path}:{first_span[0]}"
-        )
+        size = reader.document(path).size(span)
+        yield Saving("repeat", path, [span], size, f"repeats {first_path}:{first_span[0]}")

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from context_hooks.base import cache
+from context_hooks.base.errors import InputError
 from context_hooks.snapshot.recorder import FileStates, are_unchanged
 
 START, BEFORE, AFTER = "start", "before", "after"
@@ -25,8 +26,10 @@ _MOMENTS = {
     "PostToolUseFailure": AFTER,
     "AfterTool": AFTER,
 }
+_COPILOT_MOMENTS = {"toolResult": AFTER, "toolName": BEFORE, "source": START}
 _EDITING_TOOLS = ("edit", "multiedit", "write", "apply_patch", "write_file", "replace", "create")
 _PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
+_KEPT_SECONDS = 7 * 24 * 60 * 60
 
 
 class Event(NamedTuple):
@@ -40,11 +43,26 @@ class Event(NamedTuple):
     deny: Callable[[str], Reply]
 
 
+class State(NamedTuple):
+    files: FileStates
+    """All that the last check looked at."""
+    read_only: list[str]
+    """Real, absolute paths."""
+    reported: dict[str, int]
+    """The findings that the agent has heard of, by identity, with their amounts."""
+    texts: dict[str, str]
+    """The guarded files as they were then."""
+
+
 def read_event(data: bytes) -> Event:
-    """Raises ValueError for anything but a JSON object."""
-    raw = json.loads(data)
-    if not isinstance(raw, dict):
-        raise ValueError("not an object")
+    """Raises InputError for anything but a JSON object."""
+    with contextlib.suppress(ValueError):
+        if isinstance(raw := json.loads(data), dict):
+            return _event(raw)
+    raise InputError("standard input is not a hook event in JSON")
+
+
+def _event(raw: dict[str, Any]) -> Event:
     if "hook_event_name" not in raw:
         return _copilot(raw)
     event = _claude_code_or_codex(raw)
@@ -72,12 +90,11 @@ def _claude_code_or_codex(raw: dict[str, Any]) -> Event:
 
 
 def _copilot(raw: dict[str, Any]) -> Event:
-    """Its own events do not carry their name."""
-    moment = (
-        AFTER if "toolResult" in raw else BEFORE if "toolName" in raw else START if "source" in raw else ""
-    )
+    """An event of Copilot CLI, which does not carry its name."""
+    moment = next((moment for field, moment in _COPILOT_MOMENTS.items() if field in raw), "")
     given, folder = raw.get("toolArgs"), _folder(raw)
-    given = json.loads(given) if isinstance(given, str) and given.startswith("{") else given
+    if isinstance(given, str) and given.startswith("{"):
+        given = json.loads(given)
     return Event(
         moment,
         str(raw.get("sessionId", "")),
@@ -105,26 +122,13 @@ def _edited(tool: object, given: object, folder: str) -> list[str]:
     return [os.path.normpath(os.path.join(folder, name)) for name in names]
 
 
-_KEPT_SECONDS = 7 * 24 * 60 * 60
-
-
-class State(NamedTuple):
-    files: FileStates
-    """All that the last check looked at."""
-    read_only: list[str]
-    """Real, absolute paths."""
-    told: dict[str, int]
-    """The findings that the agent has heard of, by identity, with their amounts."""
-    texts: dict[str, str]
-    """The guarded files as they were then."""
-
-
 def project_folder(event: Event) -> str:
     """The repository around the folder that the event names, which may be a worktree; else the project's."""
     folder = event.folder
     while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
+        if folder == os.path.dirname(folder):
             return os.environ.get("CLAUDE_PROJECT_DIR") or event.folder
+        folder = os.path.dirname(folder)
     return folder
 
 

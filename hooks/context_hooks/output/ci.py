@@ -15,6 +15,8 @@ from context_hooks.engine.run import Result
 from context_hooks.output import console
 from context_hooks.output.json_format import full_message
 
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
 
 def annotate(results: Sequence[Result], strict: bool) -> None:
     for result in results:
@@ -35,16 +37,11 @@ def _property(text: str) -> str:
 def _annotation(hook: str, finding: Finding, strict: bool) -> str:
     place = f"file={_property(finding.path)},line={finding.line},title={_property(f'{hook}: {finding.rule}')}"
     # A step shows only ten errors as annotations, and the log shows only the message.
-    lines = [
-        f"{finding.path}:{finding.line}: {finding.message}",
-        *finding.details,
-        *([f"help: {finding.help}"] if finding.help else []),
-    ]
+    lines = [f"{finding.path}:{finding.line}: {finding.message}", *finding.details]
+    if finding.help:
+        lines.append(f"help: {finding.help}")
     level = "notice" if finding.severity == Severity.NOTE else finding.level_with(strict)
     return f"::{level} {place}::{'%0A'.join(map(_escaped, lines))}"
-
-
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
 def log(results: Sequence[Result], strict: bool) -> dict[str, Any]:
@@ -76,24 +73,21 @@ def _results(results: Sequence[Result], strict: bool) -> Iterator[dict[str, Any]
     for finding in (finding for result in results for finding in result.findings):
         seen[finding.identity] += 1
         fingerprint = f"{digest(finding.rule, finding.identity)[:16]}:{seen[finding.identity]}"
-        yield _result(finding, strict) | {"partialFingerprints": {"primaryLocationLineHash": fingerprint}}
+        text = full_message(finding) + (f"\nhelp: {finding.help}" if finding.help else "")
+        place = {
+            "artifactLocation": {"uri": quote(os.fsencode(finding.path))},
+            "region": {"startLine": finding.line},
+        }
+        yield {
+            "ruleId": finding.rule,
+            "ruleIndex": list(RULES).index(finding.rule),
+            "level": finding.level_with(strict),
+            "message": {"text": _inert(text)},
+            "locations": [{"physicalLocation": place}],
+            "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        }
 
 
 def _inert(text: str) -> str:
-    """In a SARIF message, square brackets make a link."""
+    """Escapes square brackets, which make a link in a SARIF message."""
     return "\n".join(map(printable, text.split("\n"))).replace("[", "\\[").replace("]", "\\]")
-
-
-def _result(finding: Finding, strict: bool) -> dict[str, Any]:
-    text = full_message(finding) + (f"\nhelp: {finding.help}" if finding.help else "")
-    place = {
-        "artifactLocation": {"uri": quote(os.fsencode(finding.path))},
-        "region": {"startLine": finding.line},
-    }
-    return {
-        "ruleId": finding.rule,
-        "ruleIndex": list(RULES).index(finding.rule),
-        "level": finding.level_with(strict),
-        "message": {"text": _inert(text)},
-        "locations": [{"physicalLocation": place}],
-    }

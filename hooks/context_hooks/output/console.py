@@ -48,12 +48,8 @@ def _inert(line: str) -> str:
 
 def print_lines(lines: Iterable[str]) -> None:
     text = "".join(f"{_inert(line)}\n" for line in lines)
-    if (
-        sys.stdout
-        and sys.stdout.isatty()
-        and not os.environ.get("NO_COLOR")
-        and os.environ.get("TERM") != "dumb"
-    ):
+    wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if wants_colour and sys.stdout and sys.stdout.isatty():
         heads = r"(?m)(?<=\d: )(error|warning|note) [a-z-]+(?=: )"
         text = re.sub(heads, lambda head: f"{_COLOURS[head[1]]}{head[0]}\x1b[0m", text)
     _write(sys.stdout, text)
@@ -87,23 +83,25 @@ def progress(items: Sequence[_T], label: str) -> Iterator[_T]:
         yield from bar
 
 
-def width(text: str) -> int:
-    cells = (1 + (east_asian_width(char) in "WF") for char in normalize("NFC", text) if not combining(char))
-    return len(text) if text.isascii() else sum(cells)
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    chars = (char for char in normalize("NFC", text) if not combining(char))
+    return sum(2 if east_asian_width(char) in "WF" else 1 for char in chars)
 
 
 def columns(rows: Sequence[Sequence[str]], align: str) -> Iterator[str]:
     """Rows as indented, aligned lines. `align` has a `<` or a `>` for each column."""
     rows = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(width(cell) for cell in column) for column in zip(*rows, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        gaps = (" " * (most - width(cell)) for cell, most in zip(row, widths, strict=True))
-        cells = (
-            cell + gap if side == "<" else gap + cell
-            for cell, gap, side in zip(row, gaps, align, strict=True)
-        )
+        cells = []
+        for cell, width, side in zip(row, widths, align, strict=True):
+            gap = " " * (width - _width(cell))
+            cells.append(cell + gap if side == "<" else gap + cell)
         yield f"  {'  '.join(cells)}".rstrip()
 
 
 def bar(share: float, cells: int = 10, track: str = " ") -> str:
-    return ("█" * min(cells, max(round(share * cells), share > 0))).ljust(cells, track)
+    filled = max(round(share * cells), 1) if share > 0 else 0
+    return ("█" * min(filled, cells)).ljust(cells, track)

@@ -23,7 +23,7 @@ def document(**fields: object) -> dict[str, Any]:
 
 def results(found: Sequence[Result]) -> dict[str, Any]:
     data = document(
-        findings=[finding(result.hook, each) for result in found for each in result.findings],
+        findings=[_finding(result.hook, finding) for result in found for finding in result.findings],
         waived=sum(result.waived for result in found),
         notes=list(dict.fromkeys(note for result in found for note in result.summary.notes)),
     )
@@ -31,33 +31,33 @@ def results(found: Sequence[Result]) -> dict[str, Any]:
         if result.summary.boot is not None:
             data["boot"] = list(map(boot, result.summary.boot))
         if result.summary.items is not None:
-            data["items"] = list(map(item, result.summary.items))
+            data["items"] = list(map(_item, result.summary.items))
     if found and found[0].before:
-        changes = [boot_change(each) for result in found for each in result.boot_changes]
+        changes = [boot_change(change) for result in found for change in result.boot_changes]
         data["change"] = {"base": found[0].base, "boot": changes}
     return data
 
 
-def full_message(each: Finding) -> str:
-    return "\n".join([each.message, *each.details])
+def full_message(finding: Finding) -> str:
+    return "\n".join([finding.message, *finding.details])
 
 
-def finding(hook: str, each: Finding) -> dict[str, Any]:
+def _finding(hook: str, finding: Finding) -> dict[str, Any]:
     return {
         "hook": hook,
-        "rule": each.rule,
-        "severity": each.severity,
-        "path": each.path,
-        "line": each.line,
-        "lines": each.lines,
-        "message": full_message(each),
-        "help": each.help,
-    } | ({} if each.new is None else {"new": each.new})
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "lines": finding.lines,
+        "message": full_message(finding),
+        "help": finding.help,
+    } | ({} if finding.new is None else {"new": finding.new})
 
 
 def boot_change(change: BootChange) -> dict[str, Any]:
-    def sizes(each: SizeChange) -> dict[str, int]:
-        return {"bytes_before": each.before, "bytes_after": each.after}
+    def sizes(size: SizeChange) -> dict[str, int]:
+        return {"bytes_before": size.before, "bytes_after": size.after}
 
     files = [{"path": file.name, **sizes(file)} for file in change.files]
     return {
@@ -96,20 +96,20 @@ def boot(usage: BootSetUsage) -> dict[str, Any]:
             }
             for file, tokens in zip(loaded.files, usage.file_tokens, strict=True)
         ],
-        "listed": [{"name": each.name, "path": each.path, "bytes": each.size} for each in loaded.listed],
+        "listed": [{"name": entry.name, "path": entry.path, "bytes": entry.size} for entry in loaded.listed],
         "not_loaded": [{"path": path, "reason": reason} for path, reason in loaded.not_loaded],
     }
 
 
-def item(each: Item) -> dict[str, Any]:
-    earliest, latest = each.period.earliest, each.period.latest
+def _item(item: Item) -> dict[str, Any]:
+    earliest, latest = item.period.earliest, item.period.latest
     return {
-        "path": each.path,
-        "line": each.submission.line,
-        "name": each.submission.name,
-        "verdict": each.verdict,
+        "path": item.path,
+        "line": item.submission.line,
+        "name": item.submission.name,
+        "verdict": item.verdict,
         "earliest": earliest and earliest.isoformat(),
         "latest": latest and latest.isoformat(),
-        "assumed": each.period.assumed or None,
-        "sent": each.sent and each.sent.isoformat(),
+        "assumed": item.period.assumed or None,
+        "sent": item.sent and item.sent.isoformat(),
     }

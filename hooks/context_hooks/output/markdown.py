@@ -10,7 +10,6 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_change, format_size
 from context_hooks.base.text import clip, pluralize, printable
-from context_hooks.engine.compare import BootChange
 from context_hooks.engine.run import Result
 from context_hooks.output.text import measured
 
@@ -19,9 +18,7 @@ _MOST_SETS, _MOST_FILES = 4, 10
 
 
 def report(results: Sequence[Result], strict: bool) -> Iterator[str]:
-    findings = [finding for result in results for finding in result.findings]
-    errors = [each for each in findings if each.level_with(strict) == Severity.ERROR]
-    others = [each for each in findings if each.level_with(strict) != Severity.ERROR]
+    errors, new, older = _sorted_out(results, strict)
     yield f"## context-hooks: {pluralize(len(errors), 'error') if errors else 'passed'}"
     yield ""
     for result in results:
@@ -29,16 +26,28 @@ def report(results: Sequence[Result], strict: bool) -> Iterator[str]:
     for note in dict.fromkeys(note for result in results for note in result.summary.notes):
         yield f"- note: {_code(note)}"
     for result in results:
-        yield from _sizes([each for each in result.boot_changes if result.before and each.files])
-    new_title = "New" if any(result.before for result in results) else "Other findings"
-    for title, listed in (
-        ("Errors", errors),
-        (new_title, [each for each in others if each.new is not False]),
-    ):
-        yield from ("", f"### {title}", "", *_listed(listed)) if listed else ()
-    if older := [each for each in others if each.new is False]:
+        yield from _sizes(result)
+    if errors:
+        yield from ("", "### Errors", "", *_listed(errors))
+    if new:
+        title = "New" if any(result.before for result in results) else "Other findings"
+        yield from ("", f"### {title}", "", *_listed(new))
+    if older:
         yield from ("", f"<details><summary>{pluralize(len(older), 'older finding')}</summary>", "")
         yield from (*_listed(older), "", "</details>")
+
+
+def _sorted_out(results: Sequence[Result], strict: bool) -> tuple[list[Finding], ...]:
+    """The findings in three lists: those that block, the new ones, and those that the base had too."""
+    errors, new, older = [], [], []
+    for finding in (finding for result in results for finding in result.findings):
+        if finding.level_with(strict) == Severity.ERROR:
+            errors.append(finding)
+        elif finding.new is False:
+            older.append(finding)
+        else:
+            new.append(finding)
+    return errors, new, older
 
 
 def _code(text: str) -> str:
@@ -47,24 +56,24 @@ def _code(text: str) -> str:
     return f"{fence} {text} {fence}" if fence != "`" else f"`{text}`"
 
 
-def _sizes(changes: Sequence[BootChange]) -> Iterator[str]:
+def _sizes(result: Result) -> Iterator[str]:
+    changes = [change for change in result.boot_changes if result.before and change.files]
     if changes:
         yield from ("", "| Loads at start | Before | After | Change |", "|---|--:|--:|--:|")
     for change in changes[:_MOST_SETS]:
         for row in (change.total, *change.files[:_MOST_FILES]):
             name = _code(row.name).replace("|", "\\|")
             name = f"**Total** for {name}" if row is change.total else name
-            yield (
-                f"| {name} | {format_size(row.before)} | {format_size(row.after)} |"
-                f" {format_change(row.added)} |"
-            )
-        if change.files[_MOST_FILES:]:
+            cells = (name, format_size(row.before), format_size(row.after), format_change(row.added))
+            yield f"| {' | '.join(cells)} |"
+        if len(change.files) > _MOST_FILES:
             yield f"| and {pluralize(len(change.files) - _MOST_FILES, 'more file')} | | | |"
 
 
 def _listed(findings: Sequence[Finding]) -> Iterator[str]:
-    for each in findings[:_MOST_FINDINGS]:
-        yield f"- **{each.rule}** at {_code(f'{each.path}:{each.line}')}: {_code(each.message)}"
-        yield from [f"  - help: {_code(each.help)}"] if each.help else ()
-    if findings[_MOST_FINDINGS:]:
+    for finding in findings[:_MOST_FINDINGS]:
+        yield f"- **{finding.rule}** at {_code(f'{finding.path}:{finding.line}')}: {_code(finding.message)}"
+        if finding.help:
+            yield f"  - help: {_code(finding.help)}"
+    if len(findings) > _MOST_FINDINGS:
         yield f"- and {len(findings) - _MOST_FINDINGS:,} more"

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import PROFILES
 from context_hooks.agents.boot_set import BootFile, BootSet
+from context_hooks.base.rules import SIZE_RULES
 from context_hooks.base.sizes import Gauge, format_change, format_size, format_tokens
 from context_hooks.base.text import clip, format_span, pluralize
 from context_hooks.engine.report import Report
 from context_hooks.output.console import bar, columns
-from context_hooks.output.text import changed_files, headline, window_share
+from context_hooks.output.text import changed_files, headline, size_row, window_share
 from context_hooks.project.budgets import BootSetUsage
 
 _MOST_CUTS = 6
@@ -27,39 +28,45 @@ def recent_changes(report: Report) -> Iterator[str]:
 
 
 def overview(report: Report) -> Iterator[str]:
-    yield from [*recent_changes(report), ""] if report.recent else ()
+    if report.recent:
+        yield from (*recent_changes(report), "")
     for usage in report.sets:
-        yield from _boot_set(report, usage)
-        yield ""
+        yield from (*_boot_set(report, usage), "")
     if not report.sets:
         yield from ("No agent files found here. --agent NAME shows what one would load.", "")
-    shown = {
-        file.path for usage in report.sets for file in usage.boot.files if file.cut and file.cut.loses_text
-    }
-    findings = (each for result in report.results for each in result.findings if each.rule in _ASIDES)
-    asides = [headline(each) for each in findings if each.rule != "truncated" or each.path not in shown]
-    notes = dict.fromkeys([*report.problems, *(note for each in report.sets for note in each.boot.notes)])
-    asides = [
-        *asides[:_MOST_LISTED],
-        *(f"Announcements: {result.summary.line}" for result in report.results if result.summary.items),
-        *(f"note: {note}" for note in notes),
-    ]
-    yield from [*asides, ""] if asides else ()
+    if asides := [*_other_findings(report), *_notes(report)]:
+        yield from (*asides, "")
     yield from _cuts(report)
 
 
+def _other_findings(report: Report) -> list[str]:
+    """The headlines of the findings about loading that the trees do not show already."""
+    files = (file for usage in report.sets for file in usage.boot.files)
+    shown = {("truncated", file.path) for file in files if file.cut and file.cut.loses_text}
+    findings = (finding for finding in report.findings if (finding.rule, finding.path) not in shown)
+    return [headline(finding) for finding in findings if finding.rule in _ASIDES][:_MOST_LISTED]
+
+
+def _notes(report: Report) -> Iterator[str]:
+    yield from (f"Announcements: {result.summary.line}" for result in report.results if result.summary.items)
+    notes = [*report.problems, *(note for usage in report.sets for note in usage.boot.notes)]
+    yield from (f"note: {note}" for note in dict.fromkeys(notes))
+
+
 def _cuts(report: Report) -> Iterator[str]:
-    if not report.next_steps:
+    steps = list(dict.fromkeys(finding.help for finding in report.findings if finding.rule in SIZE_RULES))
+    if steps:
+        yield "Best next cuts:"
+        for saving in report.savings[:_MOST_CUTS]:
+            yield f"  {format_size(saving.size):>8}  {saving.path}:{saving.spans[0][0]}  {saving.evidence}"
+            if saving.command:
+                yield f"{'':12}{saving.command}"
+        yield from (f"  help: {step}" for step in steps[:_MOST_CUTS])
+    elif report.savings:
         size = format_size(sum(saving.size for saving in report.savings))
-        yield "There is room to spare." + (
-            f" --format json lists {size} that could go." if report.savings else ""
-        )
-        return
-    yield "Best next cuts:"
-    for saving in report.savings[:_MOST_CUTS]:
-        yield f"  {format_size(saving.size):>8}  {saving.path}:{saving.spans[0][0]}  {saving.evidence}"
-        yield from [f"{'':12}{saving.command}"] if saving.command else ()
-    yield from (f"  help: {step}" for step in report.next_steps[:_MOST_CUTS])
+        yield f"There is room to spare. --format json lists {size} that could go."
+    else:
+        yield "There is room to spare."
 
 
 def _gauge(name: str, gauge: Gauge) -> list[str]:
@@ -91,27 +98,12 @@ def _tree(report: Report, usage: BootSetUsage) -> Iterator[list[str]]:
     branches = _branches(boot.files, bool(boot.listed))
     for branch, file, tokens in zip(branches, boot.files, usage.file_tokens, strict=True):
         about = [file.via if file.via != "start" else "", clip(report.descriptions[file.path], 50)]
-        yield [
-            branch + file.path,
-            format_size(file.size),
-            format_tokens(tokens, exact),
-            "; ".join(filter(None, about)),
-        ]
+        yield size_row(branch + file.path, file.size, tokens, exact, "; ".join(filter(None, about)))
     if boot.listed:
         name = f"└─ {pluralize(len(boot.listed), 'description')}"
-        yield [
-            name,
-            format_size(boot.listed_size),
-            format_tokens(usage.listed_tokens, exact),
-            "always listed",
-        ]
+        yield size_row(name, boot.listed_size, usage.listed_tokens, exact, "always listed")
     for entry in sorted(boot.listed, key=lambda entry: -entry.size)[:_MOST_LISTED]:
-        yield [
-            f"      {clip(entry.name, 40)}",
-            format_size(entry.size),
-            "",
-            clip(entry.description, 50),
-        ]
+        yield [f"      {clip(entry.name, 40)}", format_size(entry.size), "", clip(entry.description, 50)]
 
 
 def _branches(files: Sequence[BootFile], more_follows: bool) -> list[str]:

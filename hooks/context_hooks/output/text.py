@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import TYPE_CHECKING
 
 from context_hooks.base.findings import Finding
@@ -14,17 +14,14 @@ from context_hooks.base.text import clip, join_truncated, pluralize
 from context_hooks.engine.compare import SizeChange
 from context_hooks.engine.run import Result
 from context_hooks.output.console import bar, columns
-from context_hooks.project.budgets import largest
+from context_hooks.project.budgets import BootSetUsage, largest
 
 if TYPE_CHECKING:
-    from context_hooks.project.budgets import BootSetUsage
     from context_hooks.trackers.verdicts import Item
-
-Row = tuple[str, int, int, str]
-"""A name, bytes, tokens and a note."""
 
 _MOST_WARNINGS = 5
 _MOST_ROWS = 12
+_MOST_LINES = 30
 _SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap")
 
 
@@ -32,19 +29,44 @@ def results(found: Sequence[Result], strict: bool) -> list[str]:
     """The lines for some hooks. A clean one takes one line; a summary is last unless it heads a table."""
     lines: list[str] = []
     for result in found:
-        summary = summary_line(result, result.summary.line, strict)
+        summary = _summary_line(result, result.summary.line, strict)
         body = [*findings(result), *(f"note: {note}" for note in dict.fromkeys(result.summary.notes))]
         if result.summary.boot and any(finding.rule in _SIZE_RULES for finding in result.findings):
-            block = [summary, "", *_sizes(result.summary.boot), "", *body]
+            block = [summary, "", *columns(list(_sizes(result.summary.boot)), "<>><"), "", *body]
         else:
             block = [*body, summary]
-        if len(block) > 1:
-            block = ["", *block, ""] if lines and lines[-1] else [*block, ""]
+        if len(block) > 1:  # Blank lines set it apart.
+            if lines and lines[-1]:
+                lines.append("")
+            block.append("")
         lines += block
     return lines[:-1] if lines and not lines[-1] else lines
 
 
-def summary_line(result: Result, measured: str, strict: bool) -> str:
+def of_change(found: Sequence[Result], strict: bool) -> Iterator[str]:
+    """The lines for a commit: what blocks, then what is new, and a count of the rest."""
+
+    def blocks(finding: Finding) -> bool:
+        return finding.level_with(strict) == Severity.ERROR
+
+    for result in sorted(found, key=lambda result: not any(map(blocks, result.findings))):
+        others = list(filterfalse(blocks, result.findings))
+        shown = [*filter(blocks, result.findings), *(finding for finding in others if finding.new)]
+        lines = list(findings(result._replace(findings=shown), cut_errors=True))
+        yield from lines[:_MOST_LINES]
+        if len(lines) > _MOST_LINES:
+            yield f"and {pluralize(len(lines) - _MOST_LINES, 'more line')}; --all gives everything"
+        older = Counter(str(finding.severity) for finding in others if not finding.new)
+        for note in dict.fromkeys(result.summary.notes):
+            if result.before and note in result.before.notes:
+                older["note"] += 1
+            else:
+                yield f"note: {note}"
+        counts = " and ".join(pluralize(number, f"older {level}") for level, number in older.items())
+        yield _summary_line(result, measured(result), strict) + (f"; {counts} (--all)" if counts else "")
+
+
+def _summary_line(result: Result, measured: str, strict: bool) -> str:
     line = f"{result.hook}: {measured}"
     if result.waived:
         line += f"; {result.waived} waived"
@@ -71,18 +93,23 @@ def findings(result: Result, cut_errors: bool = False) -> Iterator[str]:
 
     for (rule, severity, table), grouped in groupby(result.findings, run_of):
         run = list(grouped)
-        folded = len(run) > _MOST_WARNINGS and (cut_errors or (severity != Severity.ERROR and rule != "soon"))
-        if folded and table:
+        may_fold = cut_errors or (severity != Severity.ERROR and rule != "soon")
+        if len(run) <= _MOST_WARNINGS or not may_fold:
+            yield from _in_full(run)
+        elif table:
             yield from _by_cause(run[0], [blind[finding.path, finding.line] for finding in run])
-            continue
-        shown = run[:_MOST_WARNINGS] if folded else run
-        for finding, following in zip(shown, [*shown[1:], None], strict=True):
+        else:
+            yield from _in_full(run[:_MOST_WARNINGS])
+            yield f"and {len(run) - _MOST_WARNINGS:,} more {rule} {severity}s; --format json lists all"
+
+
+def _in_full(run: Sequence[Finding]) -> Iterator[str]:
+    for help_text, alike in groupby(run, lambda finding: finding.help):
+        for finding in alike:
             yield headline(finding)
             yield from (f"  {detail}" for detail in finding.details)
-            if finding.help and not (following and following.help == finding.help):
-                yield f"  help: {finding.help}"
-        if folded:
-            yield f"and {len(run) - len(shown):,} more {rule} {severity}s; --format json lists all"
+        if help_text:
+            yield f"  help: {help_text}"
 
 
 def _by_cause(first: Finding, items: Sequence[Item]) -> Iterator[str]:
@@ -94,7 +121,7 @@ def _by_cause(first: Finding, items: Sequence[Item]) -> Iterator[str]:
     for item in items:
         causes.setdefault(item.cause, []).append(item.submission.line)
     for cause, lines in sorted(causes.items(), key=lambda pair: -len(pair[1]))[:_MOST_WARNINGS]:
-        yield f"  {cause}: {'lines' if lines[1:] else 'line'} {join_truncated(lines, 12)}"
+        yield f"  {cause}: {'lines' if len(lines) > 1 else 'line'} {join_truncated(lines, 12)}"
     if len(causes) > _MOST_WARNINGS:
         yield f"  and {pluralize(len(causes) - _MOST_WARNINGS, 'other cause')}; --format json lists all"
     yield f"  help: {first.help}"
@@ -105,75 +132,43 @@ def window_share(window: Gauge) -> str:
     return f"{window.share:.0%} of a {size} window"
 
 
-def _sizes(sets: Sequence[BootSetUsage]) -> Iterator[str]:
+def size_row(name: str, size: int, tokens: int, exact: bool, note: str = "") -> list[str]:
+    return [name, format_size(size), format_tokens(tokens, exact), note]
+
+
+def _sizes(sets: Sequence[BootSetUsage]) -> Iterator[list[str]]:
+    """The rows for the largest boot set and its scenarios, then a row for each other set."""
     top, *others = sorted(sets, key=lambda usage: -usage.budget.used)
-    rows = list(_parts(top))
+    exact = top.window.exact
 
-    def total(name: str, size: int, tokens: int) -> Row:
-        return name, size, tokens, f"tokens, {window_share(top.window._replace(used=tokens))}"
+    def total(name: str, size: int, tokens: int) -> list[str]:
+        share = window_share(top.window._replace(used=tokens))
+        return size_row(name, size, tokens, exact, f"tokens, {share}")
 
-    rows.append(total(f"Total, {top.boot.label}", top.boot.size, top.window.used))
+    yield from _parts(top)
+    yield total(f"Total, {top.boot.label}", top.boot.size, top.window.used)
     for load in top.scenarios:
         size = top.boot.size + sum(file.size for file in load.files)
-        rows.append(total(f"Scenario {load.name}", size, load.tokens))
+        yield total(f"Scenario {load.name}", size, load.tokens)
     for other in others[:_MOST_ROWS]:
-        boot = other.boot
-        rows.append(
-            (
-                f"Also {boot.label}",
-                boot.size,
-                other.window.used,
-                f"tokens in {pluralize(len(boot.files), 'file')}",
-            )
-        )
-    exact = top.window.exact
-    return columns(
-        [[name, format_size(size), format_tokens(tokens, exact), note] for name, size, tokens, note in rows],
-        "<>><",
-    )
+        note = f"tokens in {pluralize(len(other.boot.files), 'file')}"
+        yield size_row(f"Also {other.boot.label}", other.boot.size, other.window.used, exact, note)
 
 
-def _parts(usage: BootSetUsage) -> Iterator[Row]:
-    boot = usage.boot
+def _parts(usage: BootSetUsage) -> Iterator[list[str]]:
+    boot, exact = usage.boot, usage.window.exact
     files = zip(boot.files, usage.file_tokens, usage.soft_caps, strict=True)
     ranked = sorted(files, key=lambda row: -row[0].size)
     most = max([1, *(file.size for file in boot.files)])
     for file, tokens, cap in ranked[:_MOST_ROWS]:
         note = f"  over the {format_limit(cap.limit, cap.unit)} soft cap" if cap.over else ""
-        yield file.path, file.size, tokens, bar(file.size / most) + note
+        yield size_row(file.path, file.size, tokens, exact, bar(file.size / most) + note)
     if rest := ranked[_MOST_ROWS:]:
-        yield (
-            pluralize(len(rest), "more file"),
-            sum(row[0].size for row in rest),
-            sum(row[1] for row in rest),
-            "",
-        )
+        size, tokens = sum(file.size for file, _, _ in rest), sum(tokens for _, tokens, _ in rest)
+        yield size_row(pluralize(len(rest), "more file"), size, tokens, exact)
     if size := boot.listed_size:
-        yield pluralize(len(boot.listed), "description"), size, usage.listed_tokens, bar(size / most)
-
-
-_MOST_LINES = 30
-
-
-def of_change(found: Sequence[Result], strict: bool) -> Iterator[str]:
-    """The lines for a commit: what blocks, then what is new, and a count of the rest."""
-
-    def blocks(finding: Finding) -> bool:
-        return finding.level_with(strict) == Severity.ERROR
-
-    for result in sorted(found, key=lambda result: not any(map(blocks, result.findings))):
-        shown = [each for each in result.findings if each.new or blocks(each)]
-        shown.sort(key=lambda each: not blocks(each))
-        lines = list(findings(result._replace(findings=shown), cut_errors=True))
-        yield from lines[:_MOST_LINES]
-        if lines[_MOST_LINES:]:
-            yield f"and {pluralize(len(lines) - _MOST_LINES, 'more line')}; --all gives everything"
-        known = result.before.notes if result.before else ()
-        yield from (f"note: {note}" for note in dict.fromkeys(result.summary.notes) if note not in known)
-        older = Counter(str(each.severity) for each in result.findings if not (each.new or blocks(each)))
-        older.update("note" for note in set(result.summary.notes) if note in known)
-        counts = " and ".join(pluralize(number, f"older {level}") for level, number in older.items())
-        yield summary_line(result, measured(result), strict) + (f"; {counts} (--all)" if counts else "")
+        name = pluralize(len(boot.listed), "description")
+        yield size_row(name, size, usage.listed_tokens, exact, bar(size / most))
 
 
 def measured(result: Result) -> str:
@@ -181,7 +176,7 @@ def measured(result: Result) -> str:
     line = result.summary.line
     if result.summary.boot:
         top = largest(result.summary.boot)
-        change = next(each for each in result.boot_changes if each.boot is top.boot)
+        change = next(change for change in result.boot_changes if change.boot is top.boot)
         line = top.budget.against()
         if result.before and change.total.added:
             line += f", {format_change(change.total.added)} ({changed_files(change.files)})"

@@ -17,7 +17,7 @@ _EDITS = "Edit|MultiEdit|Write"
 class Client(NamedTuple):
     settings: str
     events: Mapping[str, str]
-    """Each with the tools that it is for, or "" for all."""
+    """For each event, the tools that it is for, or "" for all."""
     approval: str = ""
     personal_settings: str = ""
     """A file that is not shared, and so may hold a path of this machine."""
@@ -69,9 +69,8 @@ def with_hooks(edit: Edit, client: Client, program: str) -> Edit:
     try:
         settings: Any = json.loads(text)
         for event, tools in client.events.items():
-            _add(
-                settings.setdefault("hooks", {}).setdefault(event, []), client, tools, f"{program} agent-hook"
-            )
+            entries = settings.setdefault("hooks", {}).setdefault(event, [])
+            _add(entries, client, tools, f"{program} agent-hook")
     except (ValueError, AttributeError, TypeError, RecursionError):
         raise InputError(f"{edit.path}: is not plain JSON settings, so it was left alone") from None
     if settings == json.loads(text):
@@ -84,11 +83,13 @@ def with_hooks(edit: Edit, client: Client, program: str) -> Edit:
 def _add(entries: list[Any], client: Client, tools: str, command: str) -> None:
     ours = [entry for entry in entries if has_hooks(json.dumps(entry))]
     if client.is_flat:
-        entries.extend(() if ours else [{"type": "command", "bash": command, "powershell": command}])
+        if not ours:
+            entries.append({"type": "command", "bash": command, "powershell": command})
         return
-    matchers = [entry.get("matcher") or "*" for entry in ours]
-    covered = {tool for matcher in matchers for tool in matcher.split("|")}
-    missing = [tool for tool in tools.split("|") if tool and tool not in covered and "*" not in covered]
-    if missing or not ours:
-        matcher = {"matcher": "|".join(missing)} if missing else {}
-        entries.append({**matcher, "hooks": [{"type": "command", "command": command}]})
+    covered = "|".join(entry.get("matcher") or "*" for entry in ours).split("|")
+    missing = [tool for tool in tools.split("|") if tool and tool not in covered]
+    hooks = [{"type": "command", "command": command}]
+    if missing and "*" not in covered:
+        entries.append({"matcher": "|".join(missing), "hooks": hooks})
+    elif not ours:
+        entries.append({"hooks": hooks})

@@ -2,25 +2,34 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from context_hooks import config
 from context_hooks.agents.loader import dig
 from context_hooks.base import yaml_nodes
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import BOM, bom_of, join_truncated, printable
 from context_hooks.base.yaml_nodes import YamlError
+from context_hooks.edits import write
 from context_hooks.edits.lines import newline
 from context_hooks.edits.write import Edit
+from context_hooks.project.context import Project
+from context_hooks.project.tracker_scan import scan_trackers
 
 
-def config(
-    agents: Sequence[str],
-    trackers: Sequence[str],
-    local: bool,
-    has_auto_memory: bool,
-    caps: Mapping[str, Mapping[str, int]],
-) -> str:
+def edited(project: Project, local: bool, has_auto_memory: bool) -> Edit:
+    """A new config, or the one that exists with at most `local: true` added."""
+    edit = write.begin(project.snapshot, config.FILE_NAME)
+    if edit.before is None:
+        return edit._replace(after=_new_config(project, local, has_auto_memory))
+    return _with_local(edit) if local else edit
+
+
+def _new_config(project: Project, local: bool, has_auto_memory: bool) -> str:
+    sets, trackers = project.boot_sets, scan_trackers(project).tracker_files
+    agents = dict.fromkeys(boot.agent for boot in sets)
+    changed = (boot for boot in sets if boot.changed_caps)
+    caps = {boot.agent: boot.changed_caps for boot in changed if all(boot.changed_caps.values())}
     lines = [
         "# context-hooks. Every key is optional; the values here are the defaults.",
         f"agents: auto  # found: {', '.join(agents) or 'none yet'}",
@@ -41,7 +50,7 @@ def config(
     return "".join(f"{line}\n" for line in lines)
 
 
-def with_local(edit: Edit) -> Edit:
+def _with_local(edit: Edit) -> Edit:
     """Sets `local: true` in a config that exists, and reads the result back."""
     text, end = edit.after.removeprefix(BOM), newline(edit.after)
     old = yaml_nodes.load(text).plain() or {}
@@ -49,7 +58,10 @@ def with_local(edit: Edit) -> Edit:
         return edit
     key = r"(?m)^local *: *[^\s#]*" if "local" in old else r"(?m)^# local: true"
     text, found = re.subn(key, "local: true", text, count=1)
-    text += "" if found else f"{'' if text.endswith(end) or not text else end}local: true{end}"
+    if not found:
+        if text and not text.endswith(end):
+            text += end
+        text += f"local: true{end}"
     with suppress(YamlError):
         if yaml_nodes.load(text).plain() == old | {"local": True}:
             return edit._replace(after=bom_of(edit.after) + text)

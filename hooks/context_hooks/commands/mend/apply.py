@@ -28,6 +28,5 @@ def command(plan_file: BinaryIO, for_real: bool, **given: Any) -> None:
         raise InputError(
             f"{source.path}: has changed since this plan was made; nothing was changed. Run: {again}"
         )
-    outline = read_outline(project, source.after)
-    rewrite = draft(project, source, outline, plan.steps, plan.faults)
-    preview.conclude(project, outline, rewrite, for_real, with_diff=False)
+    rewrite = draft(project, source, read_outline(project, source.after), plan.steps, plan.faults)
+    preview.conclude(project, rewrite, for_real, with_diff=False)

@@ -33,7 +33,7 @@ def receive(
     if Document(f"{held.text}\n\nx").prose[-1] != "x":
         raise InputError(f"{destination.path}: ends inside a code block or a comment; close it first")
     texts = [rebased.get(number, line) for number, line in enumerate(document.lines, 1)]
-    own = sorted(set(leaving) - line_numbers((each.line, each.last) for each in document.definitions))
+    own = sorted(set(leaving) - references.lines_of(document.definitions))
     separator = ENTRY_SEPARATOR if held.has_separators else ""
     if document.has_separators or held.has_separators:
         block = _as_separate_entries(outline, own, texts, separator)
@@ -59,28 +59,25 @@ def _as_separate_entries(outline: Outline, numbers: list[int], texts: list[str],
 
 def _under_headings(outline: Outline, numbers: list[int], texts: list[str]) -> list[str]:
     """The lines, each run of them below copies of the headings, table header and bullets over it."""
-    table_at = {
-        line: table.first
-        for table in outline.document.blocks
-        if table.kind == "table"
-        for line in range(table.first, table.last + 1)
-    }
-
-    def belong_together(above: int, below: int) -> bool:
-        if above + 1 == below or (above in table_at and table_at[above] == table_at.get(below)):
-            return True
-        return all(re.match(rf"\s*{inline.LIST_MARKER}", texts[line - 1]) for line in (above, below))
-
+    tables = [block for block in outline.document.blocks if block.kind == "table"]
+    table_at = {line: table.first for table in tables for line in range(table.first, table.last + 1)}
     block: list[str] = []
     previous = 0
     for number, text in _with_context(outline, numbers, texts).items():
         follows_text = bool(block and block[-1].strip())
-        if text.strip() and follows_text and not belong_together(previous, number):
+        if text.strip() and follows_text and not _belong_together(previous, number, texts, table_at):
             block.append("")
         if text.strip() or follows_text or (block and number == previous + 1):
             block.append(text)
         previous = number
     return block
+
+
+def _belong_together(above: int, below: int, texts: list[str], table_at: Mapping[int, int]) -> bool:
+    """Whether two lines are neighbours, rows of one table, or both list items."""
+    if above + 1 == below or (above in table_at and table_at[above] == table_at.get(below)):
+        return True
+    return all(re.match(rf"\s*{inline.LIST_MARKER}", texts[line - 1]) for line in (above, below))
 
 
 def _with_context(outline: Outline, numbers: list[int], texts: list[str]) -> dict[int, str]:
@@ -95,9 +92,8 @@ def _with_context(outline: Outline, numbers: list[int], texts: list[str]) -> dic
     for number in numbers:
         if not texts[number - 1].strip():
             continue
-        headings = line_numbers(
-            map(document.heading, document.headings_over(heading_below.get(number, number)))
-        )
+        sections = document.headings_over(heading_below.get(number, number))
+        headings = line_numbers(map(document.heading, sections))
         for line in headings | line_numbers(context_at.get(number, ())):
             # A mark on a table's header holds for its rows. One on a heading or a bullet stays with that.
             is_header = line not in headings and line not in in_entries
@@ -132,10 +128,5 @@ def _front_matter(path: str, summary: str) -> list[str]:
     if not re.fullmatch(r"[a-z0-9]+(?:-[a-z0-9]+)*", name) or len(name) > 64:
         raise InputError(f"{path}: agents skip a skill unless its folder is named in a-z, digits and hyphens")
     description = json.dumps(f"{summary.rstrip('.')}. Use when a task involves this.", ensure_ascii=False)
-    return [
-        "---",
-        f"name: {name if name[0].isalpha() else json.dumps(name)}",
-        f"description: {description}",
-        "---",
-        "",
-    ]
+    scalar = name if name[0].isalpha() else json.dumps(name)
+    return ["---", f"name: {scalar}", f"description: {description}", "---", ""]

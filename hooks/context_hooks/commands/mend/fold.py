@@ -74,8 +74,7 @@ def _ranking(project: Project, groups: Sequence[FoldGroup]) -> Iterator[str]:
 
 def _task(project: Project, paths: Sequence[str]) -> Iterator[str]:
     """The task for an agent. Dated cases block a commit, so where there are any, they are all of it."""
-    reader = rule_reader(project)
-    with_cases = [path for path in paths if reader.cases(path)]
+    with_cases = list(filter(rule_reader(project).cases, paths))
     if with_cases:
         groups = [group for path in with_cases for group in _groups_of_cases(project, path)]
     else:
@@ -85,31 +84,37 @@ def _task(project: Project, paths: Sequence[str]) -> Iterator[str]:
         return
     yield from _TASK.split("\n")
     for number, group in enumerate(groups, 1):
-        yield from ("", f"## Group {number}, in {group.heading}")
-        for span, text in zip(group.spans, group.texts, strict=True):
-            yield from ("", f"{format_span(span).capitalize()}:")
-            yield from (f"> {line}" for line in text.split("\n"))
+        yield from _quoted(number, group)
     if project.config.keep:
         yield from ("", f"These terms must stay: {', '.join(term.text for term in project.config.keep)}")
     for path in with_cases or dict.fromkeys(group.path for group in groups):
-        own = [group for group in groups if group.path == path]
-        yield from _other_cases(project, path, own)
-        yield from ("", f"## The plan for {path}", "", "```yaml")
-        yield from steps.header(path, write.begin(project.snapshot, path).sha256)
-        for group in own:
-            yield f'  - {{fold: {[list(span) for span in group.spans]}, principle: ""}}'
-        yield "```"
+        yield from _plan_for(project, path, [group for group in groups if group.path == path])
     yield from ("", "## Apply it, from standard input", "")
     yield f"    {project.shell.command('apply', '-', '--write')}"
+
+
+def _quoted(number: int, group: FoldGroup) -> Iterator[str]:
+    yield from ("", f"## Group {number}, in {group.heading}")
+    for span, text in zip(group.spans, group.texts, strict=True):
+        yield from ("", f"{format_span(span).capitalize()}:")
+        yield from (f"> {line}" for line in text.split("\n"))
+
+
+def _plan_for(project: Project, path: str, groups: Sequence[FoldGroup]) -> Iterator[str]:
+    yield from _other_cases(project, path, groups)
+    yield from ("", f"## The plan for {path}", "", "```yaml")
+    yield from steps.header(path, write.begin(project.snapshot, path).sha256)
+    for group in groups:
+        yield f'  - {{fold: {[list(span) for span in group.spans]}, principle: ""}}'
+    yield "```"
 
 
 def _other_cases(project: Project, path: str, groups: Sequence[FoldGroup]) -> Iterator[str]:
     """Lists the dated cases that the plan leaves out, so that the reader can add a step for any of them."""
     outline = read_outline(project, project.snapshot.text(path))
     planned = line_numbers(span for group in groups for span in group.spans)
-    others = [
-        case for case in rule_reader(project).cases(path) if planned.isdisjoint(line_numbers([case.span]))
-    ]
+    cases = rule_reader(project).cases(path)
+    others = [case for case in cases if planned.isdisjoint(line_numbers([case.span]))]
     if not others:
         return
     yield from ("", f"## Other dated cases in {path}", "")

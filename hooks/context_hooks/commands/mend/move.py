@@ -30,13 +30,11 @@ def command(file: str, heading: str, to: str, line: int | None, for_real: bool, 
     project, source = editing.open_file(editing.open_project(given, for_real), file)
     names, outline = project.snapshot.names, read_outline(project, source.after)
     destination = names.typed(to)
-    here = [
-        section for section in selection.named(outline.document, heading) if line in (None, section.first)
-    ]
+    here = any(line in (None, section.first) for section in selection.named(outline.document, heading))
     if not here and selection.named(parse(project.snapshot.text(destination)), heading):
         console.print_lines([f"{source.path}: nothing to move; {heading!r} is in {destination} already"])
         return
     section = selection.pick(source.path, outline.document, heading, line)
     path = names.absolute(destination) + ("/" if to.endswith("/") else "")
     step = Step(Action.MOVE, ((section.first, outline.end_of(section)),), to=path)
-    preview.conclude(project, outline, draft(project, source, outline, [step]), for_real)
+    preview.conclude(project, draft(project, source, outline, [step]), for_real)

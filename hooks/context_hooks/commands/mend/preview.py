@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from context_hooks.base.text import clip, pluralize
-from context_hooks.clauses.entries import Outline
 from context_hooks.cli import editing
 from context_hooks.commands.mend.destination import is_skill
 from context_hooks.commands.mend.rewrite import Rewrite, is_private, prove
@@ -20,14 +19,9 @@ from context_hooks.snapshot.paths import is_outside
 
 
 def conclude(
-    project: Project,
-    outline: Outline,
-    rewrite: Rewrite,
-    for_real: bool,
-    remarks: Iterable[str] = (),
-    with_diff: bool = True,
+    project: Project, rewrite: Rewrite, for_real: bool, remarks: Iterable[str] = (), with_diff: bool = True
 ) -> None:
-    """Without the diff, the preview gives only the lines that are new, since the plan names the rest."""
+    """Proves, previews and perhaps writes a rewrite. Without the diff, only the new lines are shown."""
     prove(project, rewrite)
     edits = [*rewrite.destinations, rewrite.source]
     after = project.with_drafts({edit.path: edit.after for edit in edits})
@@ -36,7 +30,7 @@ def conclude(
         *(editing.diffs(edits) if with_diff else _added_lines(rewrite)),
         *editing.sizes(edits),
         *goal_table(list(goals)),
-        *_what_stops_loading(outline, rewrite),
+        *_what_stops_loading(rewrite),
     ]
     for edit in rewrite.destinations:
         lines += [*_how_it_loads(after, edit), *_who_sees_it(project, rewrite.source.path, edit.path)]
@@ -62,8 +56,8 @@ def _added_lines(rewrite: Rewrite) -> Iterator[str]:
                 yield f"+ {edit.path}:{number}: {line}"
 
 
-def _what_stops_loading(outline: Outline, rewrite: Rewrite) -> Iterator[str]:
-    texts = outline.document.lines
+def _what_stops_loading(rewrite: Rewrite) -> Iterator[str]:
+    texts = rewrite.outline.document.lines
     gone = [
         line
         for transfer in rewrite.transfers
@@ -72,7 +66,7 @@ def _what_stops_loading(outline: Outline, rewrite: Rewrite) -> Iterator[str]:
         if texts[line - 1].strip() not in ("", ENTRY_SEPARATOR)
     ]
     yield f"{pluralize(len(gone), 'line')} will stop loading."
-    for line in outline.open_tasks(gone):
+    for line in rewrite.outline.open_tasks(gone):
         yield f"warning: the open task at line {line} is among them: {clip(texts[line - 1], 100)}"
 
 
@@ -100,10 +94,7 @@ def _who_sees_it(project: Project, source: str, destination: str) -> Iterator[st
         return
     if is_private(project, source):
         yield f"warning: this text is private, and git would add {destination}, where others can read it"
-    else:
-        cause = (
-            f"{destination} lies outside the repository"
-            if is_outside(destination)
-            else f"git ignores {destination}"
-        )
-        yield f"warning: {cause}, so this text will not be committed or reach anyone else"
+        return
+    outside = f"{destination} lies outside the repository"
+    cause = outside if is_outside(destination) else f"git ignores {destination}"
+    yield f"warning: {cause}, so this text will not be committed or reach anyone else"

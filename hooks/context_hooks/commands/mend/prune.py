@@ -70,7 +70,7 @@ def command(
     remarks = [f"Archived word for word: {pluralize(len(entries), 'entry', 'entries')}."]
     if excess := _excess(project, rewrite.source, size):
         remarks += [*excess, *_other_ways(project, source.path)]
-    preview.conclude(project, outline, rewrite, for_real, remarks)
+    preview.conclude(project, rewrite, for_real, remarks)
 
 
 def _why_nothing(finished: int, by_heading: bool) -> str:
@@ -125,7 +125,7 @@ def _entries_under(outline: Outline, named: Sequence[Section]) -> list[Entry]:
         entry
         for entry in outline.entries
         if entry.span not in pointers
-        if any(section.first <= entry.span[0] <= section.last for section in named)
+        and any(section.first <= entry.span[0] <= section.last for section in named)
     ]
 
 

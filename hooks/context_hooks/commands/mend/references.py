@@ -1,7 +1,7 @@
 """Keeps links, images, imports, footnotes and anchors working when lines move to another file."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from urllib.parse import quote, unquote
 
 from context_hooks.agents.claude_code import syntax
@@ -16,10 +16,16 @@ from context_hooks.project.links import anchor_of
 from context_hooks.snapshot.paths import is_outside, parent
 from context_hooks.snapshot.view import Snapshot
 
-_ATTRIBUTE = r"\s(?:src|href)=[\"']"
+# The patterns of what stands before and after a target.
+_IN_LINK = r"\]\(\s*<?|\]:\s*<?", r"[\s)>]|$"
+_IN_ATTRIBUTE = r"\s(?:src|href)=[\"']", "[\"']"
+_IN_IMPORT = r"(?<!\w)@", r"[^\w/-]|$"
+
+_Replacement = tuple[int, tuple[str, str], str, str]
+"""A line's number, the patterns around the target, the old target and the new one."""
 
 
-def encoded(path: str) -> str:
+def _encoded(path: str) -> str:
     """A path as a link's target."""
     return re.sub(r"[\s()<>#?%\\]", lambda char: quote(char[0], safe=""), path)
 
@@ -27,13 +33,17 @@ def encoded(path: str) -> str:
 def link(path: str) -> str:
     """A markdown link to a path."""
     label = re.sub(r"[\[\]\\]", r"\\\g<0>", path)
-    return f"[{label}]({encoded(path)})"
+    return f"[{label}]({_encoded(path)})"
+
+
+def lines_of(definitions: Iterable[Link]) -> set[int]:
+    return line_numbers((definition.line, definition.last) for definition in definitions)
 
 
 def definitions_used(document: Document, users: Collection[int]) -> list[Link]:
     """The footnotes and link definitions that some lines use, with those that they use in turn."""
-    own = line_numbers((each.line, each.last) for each in document.definitions)
-    by_label = {each.label.casefold(): each for each in reversed(document.definitions)}
+    own = lines_of(document.definitions)
+    by_label = {link.label.casefold(): link for link in reversed(document.definitions)}
     pending = [number for number in users if number not in own] if by_label else []
     used: list[Link] = []
     for number in pending:
@@ -48,20 +58,17 @@ def missing_definitions(
     document: Document, leaving: Collection[int], texts: Sequence[str], held: Document, path: str
 ) -> list[str]:
     """The lines of the definitions that the leaving text holds or uses, and that its destination lacks."""
-    wanted = {
-        *definitions_used(document, leaving),
-        *(each for each in document.definitions if each.line in leaving),
-    }
-    there = {each.label.casefold(): held.lines[each.line - 1 : each.last] for each in held.definitions}
+    wanted = set(definitions_used(document, leaving))
+    wanted.update(link for link in document.definitions if link.line in leaving)
+    there = {link.label.casefold(): held.lines[link.line - 1 : link.last] for link in held.definitions}
     missing: list[str] = []
-    for each in sorted(wanted, key=lambda each: each.line):
-        text = list(texts[each.line - 1 : each.last])
-        if each.label.casefold() not in there:
-            missing += [*text, ""] if each.label.startswith("^") else text
-        elif there[each.label.casefold()] != text:
-            raise InputError(
-                f"{path}: defines [{clip(each.label, 30)}] as something else; rename one of the two"
-            )
+    for link in sorted(wanted, key=lambda link: link.line):
+        text = list(texts[link.line - 1 : link.last])
+        if link.label.casefold() not in there:
+            missing += [*text, ""] if link.label.startswith("^") else text
+        elif there[link.label.casefold()] != text:
+            label = clip(link.label, 30)
+            raise InputError(f"{path}: defines [{label}] as something else; rename one of the two")
     return trimmed(missing)
 
 
@@ -73,49 +80,37 @@ class Rebaser:
         self._source, self._destination = source, destination
 
     def rebased(self, leaving: Collection[int]) -> dict[int, str]:
-        """The new text of each line that changes. Raises InputError if a private path would be published."""
+        """The new text of link line that changes. Raises InputError if a private path would be published."""
         document = self._document
-        wanted = {
-            *leaving,
-            *line_numbers((each.line, each.last) for each in definitions_used(document, leaving)),
-        }
+        wanted = lines_of(definitions_used(document, leaving)).union(leaving)
         moved = {anchor_of(section.title) for section in document.sections[1:] if section.first in leaving}
         lines: dict[int, str] = {}
+        for number, context, old, new in [*self._links(wanted, moved), *self._imports(wanted)]:
+            lines[number] = _replaced(lines.get(number, document.lines[number - 1]), context, old, new)
+        return {number: line.replace("\0", "") for number, line in lines.items()}
 
-        def replace(number: int, before: str, after: str, old: str, new: str) -> None:
-            line = lines.get(number, document.lines[number - 1])
-            code = list(inline.code_spans(line))
-            spellings = "|".join(map(re.escape, (old, re.sub(r"[()_]", r"\\\g<0>", old))))
-            # A NUL, which no file of ours holds, marks a target that must not be rewritten again.
-            lines[number] = re.sub(
-                f"({before})(?:{spellings})(?={after})",
-                lambda found: (
-                    found[0] if any(a < found.start() < b for a, b in code) else f"{found[1]}\0{new}"
-                ),
-                line,
-            )
-
-        for link in (each for each in [*document.links, *document.definitions] if each.line in wanted):
-            if (target := self._target(link.target, moved)) != link.target:
+    def _links(self, wanted: set[int], moved_anchors: Collection[str]) -> Iterator[_Replacement]:
+        document = self._document
+        for link in [*document.links, *document.definitions]:
+            if link.line in wanted and (target := self._target(link.target, moved_anchors)) != link.target:
                 for number in range(link.line, link.last + 1):
-                    replace(number, r"\]\(\s*<?|\]:\s*<?", r"[\s)>]|$", link.target, target)
+                    yield number, _IN_LINK, link.target, target
         for number in wanted:
             for old in re.findall(inline.HTML_TARGET, document.prose[number - 1]):
-                replace(number, _ATTRIBUTE, "[\"']", old, self._target(old, moved))
-        for number, old, flaw in syntax.imports(document.text):
+                yield number, _IN_ATTRIBUTE, old, self._target(old, moved_anchors)
+
+    def _imports(self, wanted: set[int]) -> Iterator[_Replacement]:
+        for number, old, flaw in syntax.imports(self._document.text):
             real = self._snapshot.names.join(parent(self._source), old)
             if number in wanted and not flaw and self._snapshot.file(real):
                 new = self._from_destination(real)
                 if not old.startswith(("/", "~")) and parent(self._source) != parent(self._destination):
                     new = new if re.match(r"[A-Za-z.]", new) else f"./{new}"
-                    replace(
-                        number, r"(?<!\w)@", r"[^\w/-]|$", old.replace(" ", "\\ "), new.replace(" ", "\\ ")
-                    )
-        return {number: line.replace("\0", "") for number, line in lines.items()}
+                    yield number, _IN_IMPORT, old.replace(" ", "\\ "), new.replace(" ", "\\ ")
 
     def _from_destination(self, path: str) -> str:
         git, destination = self._snapshot.git, self._destination
-        is_published = git and not is_outside(destination) and is_outside(self._source) and is_outside(path)
+        is_published = not is_outside(destination) and is_outside(self._source) and is_outside(path)
         if git and is_published and not git.ignores(destination):
             raise InputError(
                 f"{destination}: git would add it, and the text links to the private {path};"
@@ -126,15 +121,27 @@ class Rebaser:
     def _target(self, target: str, moved_anchors: Collection[str]) -> str:
         if target.startswith("#"):
             stays_right = unquote(target[1:]).lower() in moved_anchors
-            return target if stays_right else encoded(self._from_destination(self._source)) + target
+            return target if stays_right else _encoded(self._from_destination(self._source)) + target
         path = local_part(target)
         if not path or parent(self._source) == parent(self._destination):
             return target
-        beside = self._snapshot.names.join(parent(self._source), path)
-        if self._snapshot.resolve(beside) is None and self._snapshot.resolve(
-            self._snapshot.names.join("", path.lstrip("/"))
-        ):
+        snapshot = self._snapshot
+        beside = snapshot.names.join(parent(self._source), path)
+        if snapshot.resolve(beside) is None and snapshot.resolve(snapshot.names.join("", path.lstrip("/"))):
             return target  # It is written from the root, where agents start.
         moved = self._from_destination(beside)
         ending = re.search(r"/?(?::\d+(?:[-:]\d+)?)?(?:[#?].*)?$", target)
-        return target if path.startswith(("/", "~")) else encoded(moved) + (ending[0] if ending else "")
+        return target if path.startswith(("/", "~")) else _encoded(moved) + (ending[0] if ending else "")
+
+
+def _replaced(line: str, context: tuple[str, str], old: str, new: str) -> str:
+    """The line with a target replaced outside code. A NUL marks the new one, so that it is replaced once."""
+    before, after = context
+    code = list(inline.code_spans(line))
+    spellings = "|".join(map(re.escape, (old, re.sub(r"[()_]", r"\\\g<0>", old))))
+
+    def replacement(found: re.Match[str]) -> str:
+        is_code = any(start < found.start() < end for start, end in code)
+        return found[0] if is_code else f"{found[1]}\0{new}"
+
+    return re.sub(f"({before})(?:{spellings})(?={after})", replacement, line)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from context_hooks.base.text import bom_of, clip, line_numbers
+from context_hooks.base.text import Span, bom_of, clip
 from context_hooks.clauses.entries import Outline
 from context_hooks.clauses.evidence import readable
 from context_hooks.commands.mend import references
@@ -30,24 +30,22 @@ class Transfer(NamedTuple):
     to: str
 
 
-def remaining_text(project: Project, path: str, outline: Outline, transfers: Sequence[Transfer]) -> str:
-    return _Remainder(project, path, outline, transfers).text()
-
-
 def summary_of(outline: Outline, transfer: Transfer) -> str:
     """The step's own summary, or else the heading that its text stood under."""
     title = clip(outline.document.section_at(transfer.place).title) or "More notes"
     return transfer.step.text or re.sub(r"[@\[\]<`*]", r"\\\g<0>", title)
 
 
-class _Remainder:
+class Remainder:
+    """The text that stays in a file after some transfers."""
+
     def __init__(self, project: Project, path: str, outline: Outline, transfers: Sequence[Transfer]) -> None:
         self._project, self._path, self._outline, self._transfers = project, path, outline, transfers
         document = self._document = outline.document
         leaving = set().union(*(transfer.lines for transfer in transfers))
         staying = set(range(1, len(document.lines) + 1)) - leaving
         used = references.definitions_used(document, staying)
-        self._removed = leaving - line_numbers((each.line, each.last) for each in used)
+        self._removed = leaving - references.lines_of(used)
         self._changed: dict[int, str] = {}
 
     def text(self) -> str:
@@ -80,7 +78,8 @@ class _Remainder:
     def _anchors_to_keep(self) -> dict[str, int]:
         """The anchors that leave and that something still links to, each with its line."""
         document = self._document
-        staying = {anchor_of(each.title) for each in document.sections[1:] if each.first not in self._removed}
+        sections = (section for section in document.sections[1:] if section.first not in self._removed)
+        staying = {anchor_of(section.title) for section in sections}
         gone = {
             name: line
             for name, line in anchors_in(document).items()
@@ -97,34 +96,42 @@ class _Remainder:
     def _line_left(self, transfer: Transfer, tags: str) -> str:
         step = transfer.step
         link = references.link(self._project.snapshot.names.relative(transfer.to, parent(self._path)))
-        if step.action == Action.MOVE:
-            return (
-                f"{tags}{summary_of(self._outline, transfer).rstrip('.')}: see {link}"
-                if step.leaves_line or tags
-                else ""
-            )
         if step.action == Action.FOLD:
-            days = dates_of(self._project, self._path, self._outline, transfer.lines)
+            days = self._dates_of(transfer.lines)
             if not step.into:
                 principle = re.sub(rf"^{inline.LIST_MARKER}", "", step.text)
-                return tags + with_dates(self._project, [principle], days)[0]
+                return tags + _with_dates(self._project, [principle], days)[0]
             self._add_dates(step.into, days)
         if not step.leaves_line and not tags:
             return ""
-        return (
-            f"{tags}{step.text} (archived in {link})"
-            if step.text
-            else f"{tags}Earlier entries are archived in {link}."
-        )
+        if step.action == Action.MOVE:
+            return f"{tags}{summary_of(self._outline, transfer).rstrip('.')}: see {link}"
+        if step.text:
+            return f"{tags}{step.text} (archived in {link})"
+        return f"{tags}Earlier entries are archived in {link}."
+
+    def _dates_of(self, leaving: Collection[int]) -> list[str]:
+        """The days of the leaving entries: a case's own day, or else those in the entry or its heading."""
+        project, document = self._project, self._document
+        cases = rule_reader(project).cases(self._path, document.text)
+        days = []
+        for (first, last), section, _ in self._outline.entries:
+            if first in leaving:
+                of_cases = [case.day for case in cases if case.span[0] <= last and first <= case.span[1]]
+                text = "\n".join(document.prose[first - 1 : last])
+                days += of_cases or _days(project, text) or _days(project, section.title)
+        return sorted(set(days))
+
+    def _entry_at(self, line: int) -> Span:
+        """The entry that holds a line, or else the first one after it."""
+        return next(entry.span for entry in self._outline.entries if line <= entry.span[1])
 
     def _add_dates(self, line: int, days: Sequence[str]) -> None:
         document = self._document
-        first, last = next(
-            entry.span for entry in self._outline.entries if entry.span[0] <= line <= entry.span[1]
-        )
+        first, last = self._entry_at(line)
         numbers = [n for n in range(first, last + 1) if document.prose[n - 1].strip()] or [line]
         texts = [self._changed.get(n, document.lines[n - 1]) for n in numbers]
-        self._changed.update(zip(numbers, with_dates(self._project, texts, days), strict=True))
+        self._changed.update(zip(numbers, _with_dates(self._project, texts, days), strict=True))
 
     def _place(self, transfer: Transfer) -> tuple[int, str]:
         """The line before which a step's own line goes, and its list marker.
@@ -133,7 +140,7 @@ class _Remainder:
         """
         document, at = self._document, transfer.place
         if document.has_separators:
-            return next(entry.span[0] for entry in self._outline.entries if at <= entry.span[1]), ""
+            return self._entry_at(at)[0], ""
         for block in document.blocks:
             if block.kind == "table" and block.first <= at <= block.last:
                 return block.last + 1, "- "
@@ -156,35 +163,17 @@ class _Remainder:
             left.append("")
 
 
-def dates_of(project: Project, path: str, outline: Outline, lines: Collection[int]) -> list[str]:
-    """The days of the entries in some lines: a case's own day, and otherwise all that the entry or its
-    heading names.
-    """
-    document = outline.document
-    cases = rule_reader(project).cases(path, document.text)
-    days = []
-    for (first, last), section, _ in (entry for entry in outline.entries if entry.span[0] in lines):
-        of_cases = [case.day for case in cases if case.span[0] <= last and first <= case.span[1]]
-        days += (
-            of_cases
-            or _days(project, "\n".join(document.prose[first - 1 : last]))
-            or _days(project, section.title)
-        )
-    return sorted(set(days))
-
-
 def _days(project: Project, text: str) -> list[str]:
     return [day.text for day in days_in(project.grammar, readable(text)) if not day.loose]
 
 
-def with_dates(project: Project, lines: Sequence[str], days: Sequence[str]) -> list[str]:
+def _with_dates(project: Project, lines: Sequence[str], days: Sequence[str]) -> list[str]:
     """The lines of a clause, with these days added to the lineage that it has, or in a new one at its end."""
     words = "|".join(re.escape(word.rstrip(":")) for word in project.phrases["rules"]["lineage"])
+    lineage = rf"(?i)(?<!\w)(?:{words})\**\s*[:：]\**\s*\d[^()（）|<]*?(?=\.?\s*(?:[)）|<]|$))"
     result = list(lines)
     for index, line in enumerate(lines):
-        if found := re.search(
-            rf"(?i)(?<!\w)(?:{words})\**\s*[:：]\**\s*\d[^()（）|<]*?(?=\.?\s*(?:[)）|<]|$))", line
-        ):
+        if found := re.search(lineage, line):
             known = _days(project, found[0])
             added = "".join(f", {day}" for day in days if day not in known)
             result[index] = line[: found.end()] + added + line[found.end() :]

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from context_hooks.agents import PROFILES
 from context_hooks.base.errors import InputError
 from context_hooks.clauses.entries import Outline
 from context_hooks.commands.mend import destination, references
-from context_hooks.commands.mend.remainder import Transfer, remaining_text, summary_of
+from context_hooks.commands.mend.remainder import Remainder, Transfer, summary_of
 from context_hooks.commands.mend.selection import Selection
 from context_hooks.commands.mend.steps import Action, Fault, Step
 from context_hooks.edits import proof, write
@@ -23,6 +23,8 @@ _MOST_FAULTS = 30
 
 class Rewrite(NamedTuple):
     source: Edit
+    outline: Outline
+    """Of the source as it was."""
     destinations: list[Edit]
     transfers: list[Transfer]
     still_loaded: set[str]
@@ -48,8 +50,8 @@ def draft(
             for step, _, _, to in transfers
         ]
         transfers, destinations = _transfer(project, source, outline, steps, opened)
-    remainder = remaining_text(project, source.path, outline, transfers)
-    return Rewrite(source._replace(after=remainder), destinations, transfers, still_loaded)
+    remainder = Remainder(project, source.path, outline, transfers).text()
+    return Rewrite(source._replace(after=remainder), outline, destinations, transfers, still_loaded)
 
 
 def prove(project: Project, rewrite: Rewrite) -> None:
@@ -110,24 +112,25 @@ def _open_destination(project: Project, source: str, step: Step) -> Edit:
     else:
         path = re.sub(r"(?<=[^/])\.\w+$", "", source) + guarded_files.ARCHIVE_ENDING
     edit = write.begin(project.snapshot, path)
-    for objection in _objections(project, source, step, edit):
+    if objection := _objection(project, source, step, edit.path):
         raise InputError(f"{edit.path}: {objection}")
     return edit
 
 
-def _objections(project: Project, source: str, step: Step, destination: Edit) -> Iterator[str]:
-    path = destination.path
+def _objection(project: Project, source: str, step: Step, path: str) -> str | None:
+    """Why a step's text may not go to a path, if there is a reason."""
     if path == source or step.to.endswith("/"):
-        yield "must be a file other than the one that the text is in"
+        return "must be a file other than the one that the text is in"
     if ".git" in path.split("/"):
-        yield "lies in git's own folder"
+        return "lies in git's own folder"
     if not path.endswith(MARKDOWN):
-        yield "is not a markdown file; choose a name that ends in .md"
+        return "is not a markdown file; choose a name that ends in .md"
     folder = project.snapshot.names.absolute(parent(path))
     if is_outside(path) and not is_outside(source) and not os.path.isdir(folder):
-        yield "is outside the project, in a folder that does not exist; write a path from the root without /"
+        return "is outside the project, in a folder that does not exist; write a path from the root without /"
     if step.action != Action.MOVE and is_private(project, source) and not is_private(project, path):
-        yield f"git ignores the private {source}, and would add its archive; name that in .gitignore first"
+        return f"git ignores the private {source}, and would add its archive; name that in .gitignore first"
+    return None
 
 
 def _loading_like(project: Project, source: str, edits: Sequence[Edit]) -> set[str]:

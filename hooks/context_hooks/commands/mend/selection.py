@@ -15,6 +15,7 @@ from context_hooks.base.text import (
     printable,
 )
 from context_hooks.clauses.entries import Outline
+from context_hooks.commands.mend import references
 from context_hooks.commands.mend.steps import Fault, Step
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document, Section
@@ -109,27 +110,24 @@ class Selection:
     def _take_emptied_sections(self) -> None:
         """Gives each heading with nothing left under it to the step that emptied it."""
         outline, step_at = self._outline, self._step_at
-        definitions = line_numbers((each.line, each.last) for each in self._document.definitions)
+        definitions = references.lines_of(self._document.definitions)
         pointers = {self.place_of(index) for index, step in enumerate(self._steps) if step.leaves_line}
         for section in reversed(outline.sections):
             content = self._content_of(section)
             left = [line for line in content if line not in step_at]
+            is_emptied = content and not left and pointers.isdisjoint(content)
             if section.first in step_at:
                 index = step_at[section.first]
-            elif (
-                content and not left and pointers.isdisjoint(content) and section is not self._document.title
-            ):
+            elif is_emptied and section is not self._document.title:
                 index = step_at[content[0]]
             else:
                 continue
             if left:
-                self._refuse(
-                    index, left[0], f"the plan takes the heading at line {section.first} without this"
-                )
+                cause = f"the plan takes the heading at line {section.first} without this"
+                self._refuse(index, left[0], cause)
             elif section.first in outline.kept:
-                self._refuse(
-                    index, section.first, "a keep mark covers this section; remove the mark to move it"
-                )
+                cause = "a keep mark covers this section; remove the mark to move it"
+                self._refuse(index, section.first, cause)
             else:
                 first = outline.heading_marks.get(section.first, (section.first,))[0]
                 self._take(index, line_numbers([(first, outline.end_of(section))]) - definitions)
@@ -172,6 +170,8 @@ def _tag_pairs(document: Document) -> Iterator[Span]:
 
 
 def named(document: Document, heading: str) -> list[Section]:
+    """The sections that have a heading, as a user types it."""
+
     def key(title: str) -> str:
         return " ".join(fold_case(printable(title)).split())
 
@@ -185,7 +185,8 @@ def named(document: Document, heading: str) -> list[Section]:
     return []
 
 
-def pick(path: str, document: Document, heading: str, line: int | None = None) -> Section:
+def pick(path: str, document: Document, heading: str, line: int | None) -> Section:
+    """The one section that a heading names. Raises InputError if there are none or several."""
     found = [section for section in named(document, heading) if line in (None, section.first)]
     if len(found) > 1:
         lines = join_truncated(section.first for section in found)

@@ -66,8 +66,9 @@ def read_plan(name: str, text: str) -> Plan:
         if version and str(version.value) not in (f"{VERSION}", f"{VERSION}.0"):
             raise YamlError(version.line, f"has format version {version.value}, and only {VERSION} is known")
         fields = _PLAN.read(root, "")
-        if missing := [key for key in ("version", "file", "sha256", "steps") if key not in fields]:
-            raise YamlError(1, f"has no `{missing[0]}`; start from what `context-hooks plan FILE` prints")
+        for key in ("version", "file", "sha256", "steps"):
+            if key not in fields:
+                raise YamlError(1, f"has no `{key}`; start from what `context-hooks plan FILE` prints")
     except YamlError as error:
         raise InputError(f"{name}:{error.line}: {error}") from None
     plan = Plan(fields["file"], fields["sha256"].lower(), [], [])
@@ -126,11 +127,11 @@ def _read_step(node: Node) -> Step:
     (action,) = actions
     fields: dict[str, Any] = record({action: Shape(_read_spans, {})} | _OPTIONS[action]).read(node, "")
     text = fields.get("principle") or fields.get("summary") or ""
-    if action == Action.FOLD and bool(text) == ("into" in fields):
+    into = fields.get("into", 0)
+    if action == Action.FOLD and ((text and into) or not (text or into)):
         raise YamlError(node.line, "a fold needs either a `principle` or an `into`")
     if action == Action.MOVE and "to" not in fields:
         raise YamlError(node.line, "a move needs a `to`")
-    into = fields.get("into", 0)
     return Step(action, fields[action], text, fields.get("to", ""), into, leaves_line=not into)
 
 

@@ -9,7 +9,8 @@ from context_hooks.base.errors import InputError
 from context_hooks.cli import options
 from context_hooks.edits import write
 from context_hooks.engine.report import Report, build_report
-from context_hooks.output import console, json_format, report
+from context_hooks.output import console, json_format
+from context_hooks.output.report import overview
 from context_hooks.project.context import Project
 from context_hooks.snapshot.view import Snapshot
 
@@ -23,17 +24,16 @@ def command(staged: bool, on_disk: bool, page_path: str | None, style: str, **gi
     """Show what loads now from this folder, and the best next cuts."""
     live = on_disk or not (staged or given["rev"])
     project = Project.open(options.request(given, worktree=live, local=live or given["local"]))
-    seen = build_report(project)
+    report = build_report(project)
     if page_path:
         from context_hooks.commands.overview import page
-        from context_hooks.commands.overview.page import build_page
 
-        path = _write_page(project.snapshot, page_path, page.render(build_page(project, seen)))
+        path = _write_page(project.snapshot, page_path, page.render(project, report))
         console.print_lines([f"report: wrote {path}"])
     elif style == "json":
-        console.print_json(_as_json(seen))
+        console.print_json(_as_json(report))
     else:
-        console.print_lines(report.overview(seen))
+        console.print_lines(overview(report))
 
 
 def _write_page(snapshot: Snapshot, path: str, html: str) -> str:
@@ -49,14 +49,14 @@ def _as_json(report: Report) -> dict[str, Any]:
     data["notes"] += report.problems
     savings = [
         {
-            "kind": each.kind,
-            "path": each.path,
-            "lines": each.spans,
-            "bytes": each.size,
-            "evidence": each.evidence,
-            "help": each.command,
+            "kind": saving.kind,
+            "path": saving.path,
+            "lines": saving.spans,
+            "bytes": saving.size,
+            "evidence": saving.evidence,
+            "help": saving.command,
         }
-        for each in report.savings
+        for saving in report.savings
     ]
     recent = [{"period": period, **json_format.boot_change(change)} for period, change in report.recent]
     return data | {"boot": list(map(json_format.boot, report.sets)), "savings": savings, "recent": recent}
