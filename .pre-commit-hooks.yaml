@@ -39,3 +39,13 @@
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: context-hooks
+  name: context-hooks
+  description: Run all four checks in one process.
+  entry: context-hooks check
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -54,8 +54,10 @@ def test_the_readme_the_manifest_and_the_scripts_name_the_same_hooks():
     manifest = load((ROOT / ".pre-commit-hooks.yaml").read_text())
     (entry,) = load(samples("README.md")[0][2])["repos"]
     scripts = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
-    assert [hook["id"] for hook in entry["hooks"]] == [hook["id"] for hook in manifest] == list(HOOKS)
-    assert [hook["entry"] for hook in manifest] + ["context-hooks"] == list(scripts)
+    assert [hook["id"] for hook in entry["hooks"]] == list(HOOKS)
+    assert (
+        [hook["id"] for hook in manifest] == [hook["entry"].split()[0] for hook in manifest] == list(scripts)
+    )
     assert all(hook["verbose"] for hook in entry["hooks"])
 
 
@@ -75,7 +77,7 @@ def test_every_command_and_flag_is_in_the_manual_and_no_other():
         each for command in COMMANDS.values() for each in command.params if isinstance(each, click.Option)
     )
     flags = {flag for option in options for flag in option.opts} - {"--version"}
-    assert set(re.findall(r"--[a-z][a-z-]*", text)) - {"--all-files"} == flags
+    assert set(re.findall(r"--[a-z][a-z-]*", text)) - {"--all-files", "--amend"} == flags
 
 
 def test_every_json_field_of_a_report_is_in_the_manual(repo):

@@ -93,9 +93,8 @@ def test_a_config_that_the_commit_removes_is_gone_and_an_untracked_one_is_named(
     assert repo.rules("memory-size") == ["truncated"]
     repo.git("commit", "-qm", "Untrack")
     repo.install("memory-size")
-    assert (
-        "used .context-hooks.yaml from disk" in repo.run("git", "commit", "--allow-empty", "-m", "A").stderr
-    )
+    repo.write({"MEMORY.md": entries(301)})
+    assert "used .context-hooks.yaml from disk" in repo.run("git", "commit", "-am", "A").stderr
 
 
 def test_replacing_a_read_only_link_is_a_change(repo):

@@ -16,6 +16,8 @@ class SharedCap(NamedTuple):
 
     gauge: Gauge
     paths: tuple[str, ...]
+    setting: str
+    """The client's own setting for it."""
 
 
 class Cut(NamedTuple):
@@ -97,6 +99,11 @@ class BootSet(NamedTuple):
     @property
     def paths(self) -> list[str]:
         return [file.path for file in self.files]
+
+    @property
+    def counted(self) -> list[str]:
+        """The files that add to its size, by their text or by their line in a listing."""
+        return [*self.paths, *(entry.path for entry in self.listed)]
 
     @property
     def listed_size(self) -> int:

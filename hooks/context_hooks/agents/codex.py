@@ -56,7 +56,9 @@ def load(loader: Loader) -> None:
                 sharing.append(source.path)
                 cut = _cut(source, used, size, limit)
                 if used:
-                    cut = cut._replace(shared=SharedCap(cut.gauges[0], tuple(sharing)))
+                    cut = cut._replace(
+                        shared=SharedCap(cut.gauges[0], tuple(sharing), "project_doc_max_bytes")
+                    )
                 loader.add(source, "start", cut=cut)
                 used += size
     _list_skills(loader, folders, home)

@@ -46,7 +46,10 @@ def load(loader: Loader) -> None:
         if source is sources[-1]:
             whole = Gauge(sum(len(each.text) for each in sources), total, "chars")
             if whole.share > gauges[0].share:
-                gauges, shared = [whole], SharedCap(whole, tuple(each.path for each in sources))
+                gauges, shared = (
+                    [whole],
+                    SharedCap(whole, tuple(each.path for each in sources), "maxCoreMemoryCharacters"),
+                )
                 rule = f"Letta Code refuses to commit over {total:,} chars in all its core files"
         # Its own hook was seen to enforce the limits in the layout with a MEMORY.md.
         is_sure = sources[-1].path == "MEMORY.md" and not settings.get("fileCharacterLimits")

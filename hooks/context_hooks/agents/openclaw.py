@@ -48,7 +48,11 @@ def load(loader: Loader) -> None:
             cut, charged = _cut(name, source, text, min(cap, max(left, 0)), caps, squeezed=left < cap)
             if left < cap:
                 total = Gauge(caps["total_chars"] - left + utf16_size(text), caps["total_chars"], "chars")
-                cut = cut._replace(shared=SharedCap(total, (*(file.path for file in loader.files), path)))
+                cut = cut._replace(
+                    shared=SharedCap(
+                        total, (*(file.path for file in loader.files), path), _SETTINGS["total_chars"]
+                    )
+                )
             key = "total_chars" if left < cap else "file_chars"
             if name != "USER.md" or left < cap:
                 cut = cut._replace(

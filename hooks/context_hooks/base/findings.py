@@ -33,6 +33,8 @@ class Finding(NamedTuple):
     figures: tuple[Figure, ...] = ()
     also_in: tuple[str, ...] = ()
     """Other files that the finding is about, and that may hold its waiver."""
+    counted: tuple[str, ...] = ()
+    """The files whose sizes make up its figures."""
     amount: int = 0
     """How bad it is, in any unit. A finding whose amount has grown is new."""
     is_urgent: bool = False
@@ -45,10 +47,6 @@ class Finding(NamedTuple):
     @property
     def severity(self) -> Severity:
         return self.level or RULES[self.rule].severity
-
-    def level_with(self, strict: bool) -> Severity:
-        """The severity by which it blocks or not: `strict` makes an error of a warning."""
-        return Severity.ERROR if strict and self.severity == Severity.WARNING else self.severity
 
     def noting(self, detail: str) -> Finding:
         """This finding with one more line of detail."""

@@ -65,7 +65,7 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     if skipped:
         line += f"; {pluralize(len(skipped), 'file')} skipped"
         notes.append(f"skipped {join_truncated(f'{path} ({cause})' for path, cause in skipped.items())}")
-    return Summary(line, notes, items=items)
+    return Summary(line, notes, items=items, files=files)
 
 
 def _missing_trackers(project: Project, trackers: Sequence[str]) -> Iterator[Finding]:

@@ -31,7 +31,8 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     if folders := sorted(project.selector.passed_over):
         copies = pluralize(len(folders), "folder")
         notes.append(f"passed over {copies} of backups, templates or samples: {join_truncated(folders, 2)}")
-    return Summary(line, notes, boot=sets)
+    files = {path for usage in sets for path in usage.boot.counted}
+    return Summary(line, notes, boot=sets, files=files)
 
 
 def find(project: Project) -> Iterator[Finding]:
@@ -146,6 +147,9 @@ def _finding(project: Project, group: Sequence[_Breach]) -> Finding:
             Figure(member.subject, gauge.unit, member.gauge.used) for member in group if gauge.over
         ),
         also_in=tuple(paths[1:]),
+        counted=tuple(
+            dict.fromkeys(path for member in group for path in [*member.paths, *member.boot.counted])
+        ),
         amount=max(member.gauge.used for member in group),
     )
 

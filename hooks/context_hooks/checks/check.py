@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from context_hooks.base.findings import Finding
@@ -22,6 +22,10 @@ class Summary(NamedTuple):
     notes: Sequence[str] = ()
     boot: Sequence[BootSetUsage] | None = None
     items: Sequence[Item] | None = None
+    files: Collection[str] = ()
+    """The files that the check guards."""
+    reminder: str = ""
+    """What only a run by hand adds to the line."""
 
 
 class Check(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
-from context_hooks.agents.boot_set import Cut
+from context_hooks.agents.boot_set import Cut, SharedCap
 from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.rules import Severity
-from context_hooks.base.sizes import format_size
-from context_hooks.base.text import format_span, join_truncated, pluralize
+from context_hooks.base.sizes import Gauge, format_size
+from context_hooks.base.text import format_span, join_truncated, pluralize, utf8_size
 from context_hooks.checks import read_only
 from context_hooks.checks.check import Check, Summary, estimated_warning, missing_files
 from context_hooks.checks.orphan_memory import orphan_memories
@@ -29,9 +29,11 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
             f"{pluralize(len({cap.path for cap in caps}), 'file')} checked; {path} is at {fullest.against()}"
         )
     uses_claude = any(boot.agent == claude_code.PROFILE.name for boot in project.boot_sets)
+    reminder = ""
     if uses_claude and not project.snapshot.local and not guarded_files.memory_files(project):
-        summary += "; Claude Code's auto-memory was not checked (pass --local to check it)"
-    return Summary(summary, [note for boot in project.boot_sets for note in boot.notes])
+        reminder = "; Claude Code's auto-memory was not checked (pass --local to check it)"
+    notes = [note for boot in project.boot_sets for note in boot.notes]
+    return Summary(summary, notes, files={cap.path for cap in caps}, reminder=reminder)
 
 
 def find(project: Project) -> Iterator[Finding]:
@@ -54,14 +56,12 @@ def _of_file(project: Project, path: str, caps: list[FileLimit]) -> Iterator[Fin
             return
         source.checked()
     findings = list(_over(project, caps)) or list(_near(project, caps))
-    gauges = [gauge for cap in caps for gauge in cap.cut.gauges]
     about = project.declared(path).description
     for finding in findings:
-        finding = finding._replace(amount=sum(gauge.used for gauge in gauges))
         yield finding.noting(f"the file holds: {about}") if about else finding
     if findings and is_memory:
         yield from _identity(project, path)
-    if not all(gauge.exact for gauge in gauges):
+    if not all(gauge.exact for cap in caps for gauge in cap.cut.gauges):
         yield estimated_warning(path)
 
 
@@ -76,10 +76,27 @@ def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
             finding = _truncated(project, path, cut, f" ({measure})" if measure else "")
         else:
             continue
+        figures = tuple(Figure(path, gauge.unit, gauge.used) for gauge in over)
+        finding = finding._replace(figures=figures, counted=(path,), amount=_fullness(over))
+        if cut.shared:
+            finding = _under_shared_cap(project, finding, cut.shared)
         if cut.setting:
             finding = finding.noting(cut.setting)
-        figures = tuple(Figure(path, gauge.unit, gauge.used) for gauge in over)
-        yield finding._replace(level=None if certain else Severity.WARNING, figures=figures)
+        yield finding if certain else finding._replace(level=Severity.WARNING)
+
+
+def _fullness(gauges: Sequence[Gauge]) -> int:
+    """The fullest gauge in millionths of its limit, by which lines and characters can be compared."""
+    return max((round(gauge.share * 1_000_000) for gauge in gauges), default=0)
+
+
+def _under_shared_cap(project: Project, finding: Finding, cap: SharedCap) -> Finding:
+    """A finding that lists the files under its cap. Its help is for one that the change edits, if any."""
+    sizes = (f"{path} ({format_size(utf8_size(project.snapshot.text(path)))})" for path in cap.paths)
+    edited = [path for path in cap.paths if project.change and path in project.change.paths]
+    advice = next_steps.plan_command(project, [*edited, finding.path])
+    finding = finding._replace(help=advice, counted=cap.paths, amount=_fullness([cap.gauge]))
+    return finding.noting(f"{join_truncated(sizes, 8)} share this cap; the client's `{cap.setting}` lifts it")
 
 
 def _truncated(project: Project, path: str, cut: Cut, measure: str) -> Finding:
@@ -99,9 +116,8 @@ def _near(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
         room = " or ".join(own.format(max(own.limit - own.used, 0)) for own in cap.cut.gauges)
         message = f"{gauge.against()}; {room} left before {'its limit' if cap.declared else 'the cut'}"
         details = (cap.cut.rule,) if cap.cut.rule else ()
-        yield Finding(
-            "near-limit", cap.path, 1, message, next_steps.plan_command(project, [cap.path]), details
-        )
+        advice = next_steps.plan_command(project, [cap.path])
+        yield Finding("near-limit", cap.path, 1, message, advice, details, amount=_fullness([gauge]))
 
 
 def _identity(project: Project, path: str) -> Iterator[Finding]:

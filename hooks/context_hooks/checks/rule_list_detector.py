@@ -18,7 +18,8 @@ _MOST_GROUPS = 3
 def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
     files, reader = guarded_files.rule_files(project), rule_reader(project)
     cases = pluralize(sum(len(reader.cases(path)) for path in files), "dated case")
-    return Summary(f"{pluralize(len(files), 'file')} checked; {cases}" if files else "no rule file found")
+    line = f"{pluralize(len(files), 'file')} checked; {cases}" if files else "no rule file found"
+    return Summary(line, files=files)
 
 
 def find(project: Project) -> Iterator[Finding]:
@@ -86,6 +87,7 @@ def _case_list(project: Project, path: str) -> Iterator[Finding]:
         level,
         (Figure(path, "cases", len(cases)),),
         amount=len(cases),
+        counted=(path,),
     )
 
 

@@ -1,20 +1,24 @@
 """Makes a command of one or more checks: the four hooks, and `context-hooks check`."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from context_hooks.base.rules import Severity
+from context_hooks.base.errors import InputError, describe
 from context_hooks.base.text import join_truncated
 from context_hooks.checks.check import Check
 from context_hooks.cli import options
 from context_hooks.cli.runner import Command, Exit, report_error, with_version_flag
-from context_hooks.config.files import read_tool_file
+from context_hooks.config import Block
+from context_hooks.config.files import config_source, read_tool_file
 from context_hooks.engine import baseline
+from context_hooks.engine.gate import Gate
 from context_hooks.engine.run import Result, run_checks
 from context_hooks.output import console, text
-from context_hooks.project.context import Project
+from context_hooks.project.context import Project, Request
+from context_hooks.snapshot import sources
 from context_hooks.snapshot.recorder import Recorder
-from context_hooks.snapshot.sources import unstaged_files_read
 
 
 def run_hook(check: Check, recorder: Recorder, limits: Collection[str]) -> None:
@@ -23,33 +27,85 @@ def run_hook(check: Check, recorder: Recorder, limits: Collection[str]) -> None:
 
 
 def check_command(name: str, checks: Sequence[Check], purpose: str, limits: Collection[str]) -> Command:
-    def callback(style: str, strict: bool, everything: bool, **given: Any) -> Exit:
-        return _run(name, checks, Project.open(options.request(given)), style, strict, everything)
+    def callback(style: str, strict: bool, everything: bool, block: str | None, **given: Any) -> Exit:
+        request = options.request(given)
+        try:
+            project = Project.open(request)
+            if not request.is_about_change:  # A run by hand fails on any error, unless the flag says never.
+                block = block if block == Block.NEVER else Block.ALWAYS
+            gate = Gate(Block(block or project.config.block), strict)
+            return _run(name, checks, project, gate, style, everything)
+        except Exception as error:
+            if not (block == Block.NEVER if block else _config_says_never(request)):
+                raise
+            report_error(name, error)
+            return Exit.PASSED
 
     return with_version_flag(Command(name, params=options.of_checks(limits), callback=callback, help=purpose))
 
 
+def _config_says_never(request: Request) -> bool:
+    """Whether a change is to pass whatever happens. A slip elsewhere in the config must not stop a backup."""
+    with suppress(InputError, OSError):
+        files = sources.take(request.recorder, request.worktree, None, ())
+        if request.is_about_change and (source := config_source(files, request.config)):
+            return bool(re.search(r"""(?m)^\ufeff?block *: *["']?never\b""", source.text))
+    return False
+
+
 def _run(
-    name: str, checks: Sequence[Check], project: Project, style: str, strict: bool, everything: bool
+    name: str, checks: Sequence[Check], project: Project, gate: Gate, style: str, everything: bool
 ) -> Exit:
-    compare = project.request.base is not None or project.snapshot.recorder.is_committing
-    with unstaged_files_read(project.snapshot) as unseen:
-        results, errors = run_checks(checks, project, compare)
-        if compare and style == "json" and project.change and project.snapshot.git:
-            base = project.snapshot.git.id_of(project.change.base)
-            results = [result._replace(base=base) for result in results]
-        if results:
-            _print_results(style, results, strict, quiet=compare and not everything)
+    with sources.unstaged_files_read(project.snapshot) as unstaged:
+        results, errors = run_checks(checks, project, compare=project.request.is_about_change)
+        results = [
+            result._replace(findings=list(map(gate.with_way_out, result.findings))) for result in results
+        ]
+        is_silent = False
+        if style == "text":
+            lines = _as_text(project, results, gate, everything)
+            console.print_lines(lines)
+            is_silent = not lines
+        elif results:
+            _print_for_machines(style, project, results, gate, list(map(describe, errors)))
         for error in errors:
             report_error(name, error)
-        if errors:
-            return Exit.BROKEN
-        for warning in _about_the_index(project, unseen()):
-            console.print_error(f"{name}: {warning}")
-    blocks = (
-        finding.level_with(strict) == Severity.ERROR for result in results for finding in result.findings
-    )
-    return Exit.BLOCKED if any(blocks) else Exit.PASSED
+        if not errors and not is_silent:
+            for warning in _about_the_index(project, unstaged()):
+                console.print_error(f"{name}: {warning}")
+    if errors and gate.block != Block.NEVER:
+        return Exit.BROKEN
+    return Exit.BLOCKED if any(result.blocks(gate) for result in results) else Exit.PASSED
+
+
+def _as_text(project: Project, results: Sequence[Result], gate: Gate, everything: bool) -> list[str]:
+    if everything or not project.request.is_about_change:
+        return text.results(results, gate)
+    # Whoever asks about a base expects an answer. A commit did not ask.
+    return text.of_change(results, gate, may_be_silent=project.request.base is None)
+
+
+def _print_for_machines(
+    style: str, project: Project, results: Sequence[Result], gate: Gate, problems: Sequence[str]
+) -> None:
+    """Prints any format but text, and imports only that one. `problems` kept some checks from running."""
+    if style == "markdown":
+        from context_hooks.output import markdown
+
+        console.print_lines(markdown.report(results, gate, problems))
+    elif style == "json":
+        from context_hooks.output import json_format
+
+        git, change = project.snapshot.git, project.change if results[0].before else None
+        base = git.id_of(change.base) if git and change else None
+        console.print_json(json_format.results(results, problems, base))
+    else:
+        from context_hooks.output import ci
+
+        if style == "github":
+            ci.annotate(results, gate, problems)
+        else:
+            console.print_json(ci.log(results, gate, problems))
 
 
 def _about_the_index(project: Project, unstaged: Sequence[str]) -> Iterator[str]:
@@ -64,24 +120,3 @@ def _about_the_index(project: Project, unstaged: Sequence[str]) -> Iterator[str]
             # One that git ignores is meant to be personal.
             if path not in git.index and read_tool_file(snapshot, path) and not git.ignores(path):
                 yield f"used {path} from disk; the commit does not hold it, so a clone is judged without it"
-
-
-def _print_results(style: str, results: Sequence[Result], strict: bool, quiet: bool) -> None:
-    """With `quiet`, text speaks only of what blocks and what is new. Only the format in use is imported."""
-    if style == "text":
-        console.print_lines(text.of_change(results, strict) if quiet else text.results(results, strict))
-    elif style == "markdown":
-        from context_hooks.output import markdown
-
-        console.print_lines(markdown.report(results, strict))
-    elif style == "json":
-        from context_hooks.output import json_format
-
-        console.print_json(json_format.results(results))
-    else:
-        from context_hooks.output import ci
-
-        if style == "github":
-            ci.annotate(results, strict)
-        else:
-            console.print_json(ci.log(results, strict))

@@ -12,6 +12,7 @@ from context_hooks.agents import PROFILES
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import Size, parse_size
 from context_hooks.base.text import nearest
+from context_hooks.config import Block
 from context_hooks.project.context import UNLOCK_VARIABLE, Request
 from context_hooks.project.shell import from_here
 from context_hooks.snapshot.recorder import Recorder
@@ -92,6 +93,9 @@ def of_checks(limits: Collection[str]) -> list[click.Parameter]:
         click.Option(["--rev"], metavar="REV", help="Read this commit, as of its date."),
         click.Option(["--base"], metavar="REV", help="Speak about the change since the merge base with REV."),
         click.Option(["--all", "everything"], is_flag=True, help="Give the older findings in full too."),
+        click.Option(
+            ["--block"], type=click.Choice(list(map(str, Block))), help="Which errors fail a change."
+        ),
         flag("--strict", "Let warnings block too."),
         output_format(FORMATS),
         *shared(limits),

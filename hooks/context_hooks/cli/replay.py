@@ -70,7 +70,7 @@ def run_or_repeat(check: Callable[[Recorder], object]) -> None:
         with suppress(InputError, OSError):
             git = Git.find(recorder.working_folder, Recorder())
             position = git and git.head_and_staged()
-    if not git or not position:
+    if not git or not position or recorder.may_be_amending:
         check(recorder)
         return
     memory = _memory(git, recorder)

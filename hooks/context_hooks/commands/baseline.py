@@ -11,6 +11,7 @@ from context_hooks.checks import boot_budget, memory_size, rule_list_detector
 from context_hooks.cli import options
 from context_hooks.edits import write
 from context_hooks.engine import baseline, run
+from context_hooks.engine.compare import Ceilings, ceilings_of
 from context_hooks.output import console, text
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
@@ -28,7 +29,7 @@ def command(**given: Any) -> None:
     blocking = [finding for finding in found if finding.severity == Severity.ERROR]
     if git:  # The next commit may hold what is staged, and not what is on disk.
         found += _findings(Project.open(options.request(given)))
-    ceilings = _unseen(project, recorded) | baseline.figures(found)
+    ceilings = _unseen(project, recorded) | ceilings_of(found)
     if ceilings or recorded:
         is_current = recorded and (recorded.ceilings, recorded.counting) == (ceilings, baseline.COUNTING)
         if not is_current or any(finding.figures for finding in blocking):
@@ -41,13 +42,13 @@ def command(**given: Any) -> None:
     console.print_lines(lines)
 
 
-def _record(snapshot: Snapshot, ceilings: baseline.Ceilings) -> None:
+def _record(snapshot: Snapshot, ceilings: Ceilings) -> None:
     head = snapshot.git.commit("HEAD") if snapshot.git else None
     record = baseline.dump(baseline.Baseline(head.id if head else None, ceilings))
     write.apply(snapshot.names, [write.begin(snapshot, baseline.FILE_NAME)._replace(after=record)])
 
 
-def _listed(ceilings: baseline.Ceilings) -> list[str]:
+def _listed(ceilings: Ceilings) -> list[str]:
     lines = [f"{baseline.FILE_NAME} holds these ceilings. Commit it; each is a warning until it grows."]
     for (rule, subject, unit), value in sorted(ceilings.items()):
         lines.append(f"  {rule}: {subject} at {format_size(value, unit)}")
@@ -58,7 +59,7 @@ def _findings(project: Project) -> list[Finding]:
     return [finding for check in _CHECKS for finding in run.run_check(check, project).findings]
 
 
-def _unseen(project: Project, recorded: baseline.Baseline | None) -> baseline.Ceilings:
+def _unseen(project: Project, recorded: baseline.Baseline | None) -> Ceilings:
     """The recorded ceilings of the agents and files that this run does not judge."""
     seen = {boot.label for boot in project.boot_sets}
     if "agents" not in project.request.overrides:

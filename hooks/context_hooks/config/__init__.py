@@ -1,12 +1,21 @@
 """The settings of a run, with their defaults."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import NamedTuple
 
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import KB, Size
 
 FILE_NAME = ".context-hooks.yaml"
+
+
+class Block(StrEnum):
+    """Which errors make a run about a change fail."""
+
+    ALWAYS = "always"
+    WORSE = "worse"
+    NEVER = "never"
 
 
 class Term(NamedTuple):
@@ -45,6 +54,7 @@ class Config(NamedTuple):
     path: str = FILE_NAME
     agents: tuple[str, ...] | None = None
     """None detects them."""
+    block: Block = Block.ALWAYS
     local: bool = False
     exclude: tuple[str, ...] = ()
     warn_at: float = 85

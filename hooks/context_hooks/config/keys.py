@@ -10,7 +10,7 @@ from context_hooks.base.errors import InputError
 from context_hooks.base.rules import RULES, Severity
 from context_hooks.base.text import BOM, split_lines
 from context_hooks.base.yaml_nodes import YamlError
-from context_hooks.config import Config, Scenario, Selection
+from context_hooks.config import Block, Config, Scenario, Selection
 from context_hooks.config.validators import (
     FLAG,
     PERCENT,
@@ -71,6 +71,7 @@ _CAPS = {name: record(dict.fromkeys(agent.caps, number(1))) for name, agent in P
 ROOT = record(
     {
         "agents": many(choice(["auto", *PROFILES])).about("The agents to judge. auto detects them."),
+        "block": choice(list(map(str, Block))).then(Block).about("Which errors make a commit fail."),
         "local": FLAG.about("Also read what only this machine has, such as auto-memory."),
         "exclude": many(TEXT).about("Gitignore-style patterns of files to leave alone."),
         "warn_at": PERCENT.about("The share of a budget or limit at which to warn."),

@@ -10,6 +10,7 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.rules import SIZE_RULES, Severity
 from context_hooks.base.sizes import format_size
 from context_hooks.config.files import read_tool_file
+from context_hooks.engine.compare import Ceilings, ceilings_of, is_within
 from context_hooks.project.context import Project
 from context_hooks.snapshot.sources import at_commit
 from context_hooks.snapshot.view import Mode, Snapshot
@@ -19,8 +20,6 @@ VERSION = 1
 COUNTING = 2
 """Goes up when the hooks learn to count more, so that a figure from before is not held against today's."""
 
-Ceilings = dict[tuple[str, str, str], int]
-"""By rule, subject and unit."""
 Measure = Callable[[Project], Iterable[Finding]]
 
 
@@ -29,15 +28,6 @@ class Baseline(NamedTuple):
     """HEAD when it was recorded."""
     ceilings: Ceilings
     counting: int = COUNTING
-
-
-def figures(findings: Iterable[Finding]) -> Ceilings:
-    ceilings: Ceilings = {}
-    for finding in findings:
-        for subject, unit, value in finding.figures:
-            key = finding.rule, subject, unit
-            ceilings[key] = max(value, ceilings.get(key, 0))
-    return ceilings
 
 
 def dump(baseline: Baseline) -> str:
@@ -89,18 +79,19 @@ def apply_baseline(project: Project, findings: list[Finding], measure: Measure) 
 
 def _held_to(ceilings: Ceilings, finding: Finding) -> Finding:
     """The finding as a warning if all its figures are within their ceilings, and else with each excess."""
-    within = []
-    for subject, unit, value in finding.figures:
-        ceiling = ceilings.get((finding.rule, subject, unit))
-        if ceiling is not None and value <= ceiling:
-            within.append(format_size(ceiling, unit))
-        elif ceiling is not None:
+    held = [
+        (ceilings.get((finding.rule, subject, unit)), unit, value) for subject, unit, value in finding.figures
+    ]
+    if is_within(ceilings, finding):
+        limits = ", ".join(format_size(ceiling or 0, unit) for ceiling, unit, _ in held)
+        level = Severity.WARNING if finding.severity == Severity.ERROR else finding.level
+        return finding._replace(level=level).noting(
+            f"the baseline allows this while it stays within {limits}"
+        )
+    for ceiling, unit, value in held:
+        if ceiling is not None and value > ceiling:
             finding = finding.noting(f"{format_size(value - ceiling, unit)} above the baseline's ceiling")
-    if not within or len(within) < len(finding.figures):
-        return finding
-    if finding.severity == Severity.ERROR:
-        finding = finding._replace(level=Severity.WARNING)
-    return finding.noting(f"the baseline allows this while it stays within {', '.join(within)}")
+    return finding
 
 
 def _with_lifts(finding: Finding, lifted: Ceilings) -> Finding:
@@ -112,7 +103,7 @@ def _with_lifts(finding: Finding, lifted: Ceilings) -> Finding:
 
 
 def _figures_of(project: Project, files: Snapshot, measure: Measure) -> Ceilings:
-    return figures(measure(project.at(files)))
+    return ceilings_of(measure(project.at(files)))
 
 
 def _recounted(project: Project, baseline: Baseline, measure: Measure) -> Baseline:

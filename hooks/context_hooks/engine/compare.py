@@ -1,17 +1,22 @@
-"""Tells the findings that a change brought, or made worse, from those that the base had."""
+"""Tells the findings that a change brought, or made worse, from those that it inherited from its base."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from context_hooks.agents.boot_set import BootSet
 from context_hooks.base.findings import Finding
-from context_hooks.base.rules import RULES
+from context_hooks.base.rules import RULES, Severity
+from context_hooks.base.sizes import format_change
+from context_hooks.base.text import join_truncated, utf8_size
 from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
 
 _ESCALATES_TO = {"near-budget": "over-budget", "near-limit": "truncated", "over-limit": "truncated"}
 """A file that shrinks from over its limit to near it has no new fault."""
+
+Ceilings = dict[tuple[str, str, str], int]
+"""The most that a figure may be, by rule, subject and unit."""
 
 
 class SizeChange(NamedTuple):
@@ -23,6 +28,9 @@ class SizeChange(NamedTuple):
     def added(self) -> int:
         return self.after - self.before
 
+    def __str__(self) -> str:
+        return f"{self.name} {format_change(self.added)}"
+
 
 class BootChange(NamedTuple):
     boot: BootSet
@@ -31,45 +39,113 @@ class BootChange(NamedTuple):
     """Those whose size differs, the largest change first."""
 
 
-def identified(project: Project, finding: Finding) -> Finding:
-    """The finding with its identity: its rule and file, and for a finding at one place the words there."""
+def ceilings_of(findings: Iterable[Finding]) -> Ceilings:
+    ceilings: Ceilings = {}
+    for finding in findings:
+        for subject, unit, value in finding.figures:
+            key = finding.rule, subject, unit
+            ceilings[key] = max(value, ceilings.get(key, 0))
+    return ceilings
+
+
+def is_within(ceilings: Ceilings, finding: Finding) -> bool:
+    """Whether a finding has figures, and none of them is above its ceiling or lacks one."""
+    return bool(finding.figures) and all(
+        value <= ceilings.get((finding.rule, subject, unit), -1) for subject, unit, value in finding.figures
+    )
+
+
+def identified(project: Project, finding: Finding, renames: Mapping[str, str] = {}) -> Finding:
+    """The finding with its identity, which is its rule, its file and the words at its place.
+
+    A finding of the base gets the names that its files and folders have after the `renames`.
+    """
     line = ""
     if not RULES[finding.rule].whole_file:
         line = parse(project.snapshot.text(finding.path)).source((finding.line, finding.line))
     rule = _ESCALATES_TO.get(finding.rule, finding.rule)
-    path = "" if rule == "over-budget" else finding.path  # A total stands at whichever file is heaviest.
-    return finding._replace(identity=" ".join([rule, path, *line[:1000].split()]))
+    # A total stands at whichever file is heaviest.
+    path = "" if rule == "over-budget" else renames.get(finding.path, finding.path)
+    figures = tuple(figure._replace(subject=_renamed(figure.subject, renames)) for figure in finding.figures)
+    return finding._replace(identity=" ".join([rule, path, *line[:1000].split()]), figures=figures)
 
 
-def marked_new(findings: Iterable[Finding], earlier: Iterable[Finding]) -> Iterator[Finding]:
-    """The findings, each marked as new unless an earlier one of its identity was at least as bad."""
-    known: dict[str, list[Finding]] = defaultdict(list)
+def _renamed(subject: str, renames: Mapping[str, str]) -> str:
+    """A figure's subject, which is a file or a label such as "codex in api/", under its new name."""
+    if subject in renames:
+        return renames[subject]
+    agent, _, folder = subject.partition(" in ")
+    for old, new in renames.items():
+        if folder and old.startswith(folder) and new.endswith(rest := old.removeprefix(folder)):
+            return f"{agent} in {new.removesuffix(rest)}" if new != rest else agent
+    return subject
+
+
+def marked_new(findings: Iterable[Finding], earlier: Sequence[Finding]) -> Iterator[Finding]:
+    """The findings, each marked as new unless the base had one that was at least as bad."""
+    by_identity: dict[str, list[Finding]] = defaultdict(list)
     for old in earlier:
-        known[old.identity].append(old)
+        by_identity[old.identity].append(old)
+    errors, everything = (
+        ceilings_of(old for old in earlier if old.severity == Severity.ERROR),
+        ceilings_of(earlier),
+    )
     for finding in findings:
-        same = known[finding.identity]
-        match = next((old for old in same if _is_no_worse(finding, old)), None)
-        if match:
-            same.remove(match)
-        yield finding._replace(new=match is None or finding.is_urgent)
+        if finding.figures:
+            is_old = is_within(errors if finding.severity == Severity.ERROR else everything, finding)
+            # Under a shared cap, another file may push more of this one out.
+            if same := by_identity[finding.identity]:
+                is_old = is_old and finding.amount <= max(old.amount for old in same)
+        else:
+            is_old = _take_match(finding, by_identity[finding.identity])
+        yield finding._replace(new=not is_old or finding.is_urgent)
 
 
-def _is_no_worse(now: Finding, old: Finding) -> bool:
-    return now.amount <= old.amount and (now.rule == old.rule or now.rule in _ESCALATES_TO)
+def _take_match(finding: Finding, candidates: list[Finding]) -> bool:
+    """Whether one of the earlier findings was as bad. Each of them excuses only one."""
+    for old in candidates:
+        if finding.amount <= old.amount and (finding.rule == old.rule or finding.rule in _ESCALATES_TO):
+            candidates.remove(old)
+            return True
+    return False
+
+
+def with_cause(project: Project, finding: Finding) -> Finding:
+    """An error that says that it is inherited, or else which of the files behind it the change made grow."""
+    change = project.change
+    if finding.severity != Severity.ERROR or not change:
+        return finding
+    if not finding.new:
+        return finding._replace(message=f"{finding.message}; inherited, and no worse after this change")
+    sizes = [
+        SizeChange(path, utf8_size(change.before.text(path)), utf8_size(project.snapshot.text(path)))
+        for path in finding.counted
+        if path in change.paths
+    ]
+    if grown := sorted((size for size in sizes if size.added > 0), key=lambda size: -size.added):
+        return finding._replace(message=f"{finding.message}; this change adds {join_truncated(grown, 3)}")
+    return finding
 
 
 def boot_changes(before: Iterable[BootSet], after: Iterable[BootSet]) -> list[BootChange]:
     """How each boot set's size has changed, the largest set first."""
-    earlier = {boot.label: boot for boot in before}
+    earlier = {boot.label: _sizes(boot) for boot in before}
+    loaded_before = {path: size for sizes in earlier.values() for path, size in sizes.items()}
     changes = []
     for boot in sorted(after, key=lambda boot: -boot.size):
-        old = earlier.get(boot.label, BootSet(boot.agent, boot.start, ()))
-        was, now = _sizes(old), _sizes(boot)
+        now = _sizes(boot)
+        # A set that is new, as for a new nested file, may hold files that other sets had already.
+        was = earlier.get(boot.label, {path: loaded_before.get(path, 0) for path in now})
         files = (SizeChange(path, was.get(path, 0), now.get(path, 0)) for path in now | was)
         changed = sorted((file for file in files if file.added), key=lambda file: -abs(file.added))
-        changes.append(BootChange(boot, SizeChange(boot.label, old.size, boot.size), changed))
+        changes.append(BootChange(boot, SizeChange(boot.label, sum(was.values()), boot.size), changed))
     return changes
 
 
 def _sizes(boot: BootSet) -> dict[str, int]:
-    return {entry.path: entry.size for entry in boot.listed} | {file.path: file.size for file in boot.files}
+    sizes: dict[str, int] = defaultdict(int)
+    for entry in boot.listed:
+        sizes[entry.path] += entry.size
+    for file in boot.files:
+        sizes[file.path] += file.size
+    return dict(sizes)

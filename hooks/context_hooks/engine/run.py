@@ -9,9 +9,11 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
 from context_hooks.checks.check import Check, Summary
 from context_hooks.engine.baseline import apply_baseline
-from context_hooks.engine.compare import BootChange, boot_changes, identified, marked_new
+from context_hooks.engine.compare import BootChange, boot_changes, identified, marked_new, with_cause
+from context_hooks.engine.gate import Gate
 from context_hooks.engine.waivers import covering
 from context_hooks.project.context import Project
+from context_hooks.snapshot.sources import renames_in
 
 
 class Result(NamedTuple):
@@ -23,7 +25,11 @@ class Result(NamedTuple):
     waived: int
     before: Summary | None = None
     """What it said of the base, when the run is about a change."""
-    base: str | None = None
+    is_touched: bool = True
+    """Whether the change is to a file that this hook guards."""
+
+    def blocks(self, gate: Gate) -> bool:
+        return any(map(gate.blocks, self.findings))
 
     @property
     def boot_changes(self) -> list[BootChange]:
@@ -50,22 +56,29 @@ def run_checks(
 
 def _compared(check: Check, project: Project, result: Result) -> Result:
     """The result with what is new in it. The base is checked only if the change touches what was read."""
-    change = project.change
+    change, base = project.change, project.before
     old, summary = list[Finding](), Summary("")
     if change and not project.snapshot.lookups.concerns_any(change.paths):
         old, summary = list(result.findings), result.summary
-    elif project.before:
+    elif change and base:
         with suppress(InputError):  # What could not be checked then is new now.
-            found, _ = _unwaived(check, project.before)
-            old, summary = found, check.summarize(project.before, found)
-    return result._replace(findings=list(marked_new(result.findings, old)), before=summary)
+            found, _ = _unwaived(check, base)
+            renames = renames_in(project.snapshot, change) if found else {}
+            old, summary = (
+                [identified(base, finding, renames) for finding in found],
+                check.summarize(base, found),
+            )
+    findings = [with_cause(project, finding) for finding in marked_new(result.findings, old)]
+    is_touched = not change or not change.paths.isdisjoint([*result.summary.files, *summary.files])
+    return result._replace(findings=findings, before=summary, is_touched=is_touched)
 
 
 def run_check(check: Check, project: Project) -> Result:
-    kept, waived = _unwaived(check, project)
-    if any(finding.figures for finding in kept):
-        kept = list(apply_baseline(project, kept, check.find))
-    return Result(check.name, check.summarize(project, kept), kept, waived)
+    found, waived = _unwaived(check, project)
+    findings = [identified(project, finding) for finding in found]
+    if any(finding.figures for finding in findings):
+        findings = list(apply_baseline(project, findings, check.find))
+    return Result(check.name, check.summarize(project, findings), findings, waived)
 
 
 def _unwaived(check: Check, project: Project) -> tuple[list[Finding], int]:
@@ -79,7 +92,7 @@ def _unwaived(check: Check, project: Project) -> tuple[list[Finding], int]:
             else:  # What was joined may be waived as a whole.
                 standing, count = apply_waivers(project, [finding])
                 kept, waived = kept + standing, waived + count
-    return [identified(project, finding) for finding in kept], waived
+    return kept, waived
 
 
 def apply_waivers(project: Project, findings: Iterable[Finding]) -> tuple[list[Finding], int]:

@@ -11,6 +11,7 @@ from context_hooks.base.cache import digest
 from context_hooks.base.findings import Finding
 from context_hooks.base.rules import RULES, Severity
 from context_hooks.base.text import printable
+from context_hooks.engine.gate import Gate
 from context_hooks.engine.run import Result
 from context_hooks.output import console
 from context_hooks.output.json_format import full_message
@@ -18,12 +19,16 @@ from context_hooks.output.json_format import full_message
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
-def annotate(results: Sequence[Result], strict: bool) -> None:
+def annotate(results: Sequence[Result], gate: Gate, problems: Sequence[str]) -> None:
+    """Annotates what is new or blocks. The lines of a pull request are no place for older findings."""
+    console.print_commands(
+        f"::error title=context-hooks could not check::{_escaped(problem)}" for problem in problems
+    )
     for result in results:
-        console.print_commands(_annotation(result.hook, finding, strict) for finding in result.findings)
-        console.print_lines(
-            [*(f"note: {note}" for note in result.summary.notes), f"{result.hook}: {result.summary.line}"]
-        )
+        shown = (finding for finding in result.findings if finding.new is not False or gate.blocks(finding))
+        console.print_commands(_annotation(result.hook, finding, gate) for finding in shown)
+        notes = (f"note: {note}" for note in result.summary.notes)
+        console.print_lines([*notes, f"{result.hook}: {result.summary.line}"])
 
 
 def _escaped(text: str) -> str:
@@ -34,17 +39,17 @@ def _property(text: str) -> str:
     return _escaped(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def _annotation(hook: str, finding: Finding, strict: bool) -> str:
+def _annotation(hook: str, finding: Finding, gate: Gate) -> str:
     place = f"file={_property(finding.path)},line={finding.line},title={_property(f'{hook}: {finding.rule}')}"
     # A step shows only ten errors as annotations, and the log shows only the message.
     lines = [f"{finding.path}:{finding.line}: {finding.message}", *finding.details]
     if finding.help:
         lines.append(f"help: {finding.help}")
-    level = "notice" if finding.severity == Severity.NOTE else finding.level_with(strict)
+    level = "notice" if finding.severity == Severity.NOTE else gate.level(finding)
     return f"::{level} {place}::{'%0A'.join(map(_escaped, lines))}"
 
 
-def log(results: Sequence[Result], strict: bool) -> dict[str, Any]:
+def log(results: Sequence[Result], gate: Gate, problems: Sequence[str]) -> dict[str, Any]:
     rules = [
         {
             "id": name,
@@ -60,15 +65,16 @@ def log(results: Sequence[Result], strict: bool) -> dict[str, Any]:
         for result in results
         for note in result.summary.notes
     ]
+    notes += ({"level": "error", "message": {"text": _inert(problem)}} for problem in problems)
     run = {
         "tool": {"driver": {"name": "context-hooks", "version": __version__, "rules": rules}},
-        "results": list(_results(results, strict)),
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "results": list(_results(results, gate)),
+        "invocations": [{"executionSuccessful": not problems, "toolExecutionNotifications": notes}],
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _results(results: Sequence[Result], strict: bool) -> Iterator[dict[str, Any]]:
+def _results(results: Sequence[Result], gate: Gate) -> Iterator[dict[str, Any]]:
     seen: Counter[str] = Counter()
     for finding in (finding for result in results for finding in result.findings):
         seen[finding.identity] += 1
@@ -81,7 +87,7 @@ def _results(results: Sequence[Result], strict: bool) -> Iterator[dict[str, Any]
         yield {
             "ruleId": finding.rule,
             "ruleIndex": list(RULES).index(finding.rule),
-            "level": finding.level_with(strict),
+            "level": gate.level(finding),
             "message": {"text": _inert(text)},
             "locations": [{"physicalLocation": place}],
             "partialFingerprints": {"primaryLocationLineHash": fingerprint},

@@ -21,11 +21,11 @@ def document(**fields: object) -> dict[str, Any]:
     return {"version": VERSION, **fields}
 
 
-def results(found: Sequence[Result]) -> dict[str, Any]:
+def results(found: Sequence[Result], problems: Sequence[str], base: str | None = None) -> dict[str, Any]:
     data = document(
         findings=[_finding(result.hook, finding) for result in found for finding in result.findings],
         waived=sum(result.waived for result in found),
-        notes=list(dict.fromkeys(note for result in found for note in result.summary.notes)),
+        notes=[*dict.fromkeys(note for result in found for note in result.summary.notes), *problems],
     )
     for result in found:
         if result.summary.boot is not None:
@@ -34,7 +34,7 @@ def results(found: Sequence[Result]) -> dict[str, Any]:
             data["items"] = list(map(_item, result.summary.items))
     if found and found[0].before:
         changes = [boot_change(change) for result in found for change in result.boot_changes]
-        data["change"] = {"base": found[0].base, "boot": changes}
+        data["change"] = {"base": base, "boot": changes}
     return data
 
 

@@ -10,6 +10,7 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_change, format_size
 from context_hooks.base.text import clip, pluralize, printable
+from context_hooks.engine.gate import Gate
 from context_hooks.engine.run import Result
 from context_hooks.output.text import measured
 
@@ -17,10 +18,11 @@ _MOST_FINDINGS = 25
 _MOST_SETS, _MOST_FILES = 4, 10
 
 
-def report(results: Sequence[Result], strict: bool) -> Iterator[str]:
-    errors, new, older = _sorted_out(results, strict)
-    yield f"## context-hooks: {pluralize(len(errors), 'error') if errors else 'passed'}"
+def report(results: Sequence[Result], gate: Gate, problems: Sequence[str]) -> Iterator[str]:
+    errors, new, older = _sorted_out(results, gate)
+    yield f"## context-hooks: {_verdict(errors, gate, problems)}"
     yield ""
+    yield from (f"- **Could not check:** {_code(problem)}" for problem in problems)
     for result in results:
         yield f"- {result.hook}: {_code(measured(result))}"
     for note in dict.fromkeys(note for result in results for note in result.summary.notes):
@@ -37,11 +39,20 @@ def report(results: Sequence[Result], strict: bool) -> Iterator[str]:
         yield from (*_listed(older), "", "</details>")
 
 
-def _sorted_out(results: Sequence[Result], strict: bool) -> tuple[list[Finding], ...]:
-    """The findings in three lists: those that block, the new ones, and those that the base had too."""
+def _verdict(errors: Sequence[Finding], gate: Gate, problems: Sequence[str]) -> str:
+    blocking = sum(map(gate.blocks, errors))
+    if blocking:
+        return pluralize(blocking, "error")
+    if problems:
+        return "could not check everything"
+    return f"{pluralize(len(errors), 'error')}, not blocking" if errors else "passed"
+
+
+def _sorted_out(results: Sequence[Result], gate: Gate) -> tuple[list[Finding], ...]:
+    """The findings in three lists: the errors, the new ones, and those that the base had too."""
     errors, new, older = [], [], []
     for finding in (finding for result in results for finding in result.findings):
-        if finding.level_with(strict) == Severity.ERROR:
+        if gate.level(finding) == Severity.ERROR:
             errors.append(finding)
         elif finding.new is False:
             older.append(finding)

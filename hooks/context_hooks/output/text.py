@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse, groupby
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from context_hooks.base.findings import Finding
@@ -12,6 +12,7 @@ from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import Gauge, format_change, format_limit, format_size, format_tokens
 from context_hooks.base.text import clip, join_truncated, pluralize
 from context_hooks.engine.compare import SizeChange
+from context_hooks.engine.gate import Gate
 from context_hooks.engine.run import Result
 from context_hooks.output.console import bar, columns
 from context_hooks.project.budgets import BootSetUsage, largest
@@ -25,11 +26,11 @@ _MOST_LINES = 30
 _SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap")
 
 
-def results(found: Sequence[Result], strict: bool) -> list[str]:
+def results(found: Sequence[Result], gate: Gate) -> list[str]:
     """The lines for some hooks. A clean one takes one line; a summary is last unless it heads a table."""
     lines: list[str] = []
     for result in found:
-        summary = _summary_line(result, result.summary.line, strict)
+        summary = _summary_line(result, result.summary.line + result.summary.reminder, gate)
         body = [*findings(result), *(f"note: {note}" for note in dict.fromkeys(result.summary.notes))]
         if result.summary.boot and any(finding.rule in _SIZE_RULES for finding in result.findings):
             block = [summary, "", *columns(list(_sizes(result.summary.boot)), "<>><"), "", *body]
@@ -43,34 +44,46 @@ def results(found: Sequence[Result], strict: bool) -> list[str]:
     return lines[:-1] if lines and not lines[-1] else lines
 
 
-def of_change(found: Sequence[Result], strict: bool) -> Iterator[str]:
-    """The lines for a commit: what blocks, then what is new, and a count of the rest."""
-
-    def blocks(finding: Finding) -> bool:
-        return finding.level_with(strict) == Severity.ERROR
-
-    for result in sorted(found, key=lambda result: not any(map(blocks, result.findings))):
-        others = list(filterfalse(blocks, result.findings))
-        shown = [*filter(blocks, result.findings), *(finding for finding in others if finding.new)]
-        lines = list(findings(result._replace(findings=shown), cut_errors=True))
-        yield from lines[:_MOST_LINES]
-        if len(lines) > _MOST_LINES:
-            yield f"and {pluralize(len(lines) - _MOST_LINES, 'more line')}; --all gives everything"
-        older = Counter(str(finding.severity) for finding in others if not finding.new)
-        for note in dict.fromkeys(result.summary.notes):
-            if result.before and note in result.before.notes:
-                older["note"] += 1
-            else:
-                yield f"note: {note}"
-        counts = " and ".join(pluralize(number, f"older {level}") for level, number in older.items())
-        yield _summary_line(result, measured(result), strict) + (f"; {counts} (--all)" if counts else "")
+def of_change(found: Sequence[Result], gate: Gate, may_be_silent: bool) -> list[str]:
+    """The lines for a change: what blocks, then what is new, and a count of the rest."""
+    lines = []
+    for result in sorted(found, key=lambda result: not result.blocks(gate)):
+        news = _news(result, gate)
+        # A waiting item is never new, and this line is all that reminds its owner of it.
+        has_waiting = any(finding.rule in ("blind", "soon") for finding in result.findings)
+        if news or result.is_touched or has_waiting or not may_be_silent:
+            lines += [*news, _summary_line(result, measured(result), gate) + _older(result, gate)]
+    return lines
 
 
-def _summary_line(result: Result, measured: str, strict: bool) -> str:
+def _news(result: Result, gate: Gate) -> list[str]:
+    shown = [finding for finding in result.findings if finding.new or gate.blocks(finding)]
+    shown.sort(key=lambda finding: gate.level(finding) != Severity.ERROR)
+    lines = list(findings(result._replace(findings=shown), cut_errors=True))
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [
+            f"and {pluralize(len(lines) - _MOST_LINES, 'more line')}; --all gives everything"
+        ]
+    known = result.before.notes if result.before else ()
+    return lines + [f"note: {note}" for note in dict.fromkeys(result.summary.notes) if note not in known]
+
+
+def _older(result: Result, gate: Gate) -> str:
+    """Counts what the base had too, and what is therefore left out."""
+    kinds = Counter(
+        "inherited error" if finding.severity == Severity.ERROR else f"older {finding.severity}"
+        for finding in result.findings
+        if not finding.new and not gate.blocks(finding)
+    )
+    counts = " and ".join(pluralize(number, kind) for kind, number in kinds.items())
+    return f"; {counts} (--all)" if counts else ""
+
+
+def _summary_line(result: Result, measured: str, gate: Gate) -> str:
     line = f"{result.hook}: {measured}"
     if result.waived:
         line += f"; {result.waived} waived"
-    if strict and any(finding.severity == Severity.WARNING for finding in result.findings):
+    if gate.strict and any(finding.severity == Severity.WARNING for finding in result.findings):
         line += "; --strict makes warnings block"
     return line
 
@@ -187,4 +200,4 @@ def measured(result: Result) -> str:
 
 
 def changed_files(files: Iterable[SizeChange]) -> str:
-    return join_truncated((f"{file.name} {format_change(file.added)}" for file in files), 3)
+    return join_truncated(files, 3)

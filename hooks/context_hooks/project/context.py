@@ -51,6 +51,11 @@ class Request(NamedTuple):
     flags: Sequence[str] = ()
     """The same, as they were typed, for the commands that messages suggest."""
 
+    @property
+    def is_about_change(self) -> bool:
+        """Whether it is for a commit or names a base, and is no run by hand."""
+        return self.base is not None or self.recorder.is_committing
+
 
 @dataclass(frozen=True, eq=False)
 class Project:

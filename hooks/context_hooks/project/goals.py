@@ -52,7 +52,7 @@ def _shared_cap(project: Project, path: str) -> Iterator[Goal]:
     caps = [file.cut.shared for boot in project.detected_sets for file in boot.files if file.cut]
     sharing = [cap for cap in caps if cap and path in cap.paths]
     if sharing:
-        gauge, paths = max(sharing, key=lambda cap: cap.gauge.share)
+        gauge, paths, _ = max(sharing, key=lambda cap: cap.gauge.share)
         name = f"cap shared by {join_truncated(paths, 3)}"
         yield Goal(name, gauge, _below_warning(project, gauge), _others(project, path, paths))
 

@@ -255,6 +255,19 @@ class Git:
             output = self._try("diff-index", "--cached", *_RAW, base, "--")
         return None if output is None else {path: entry for path, entry, _ in _differences(output)}
 
+    def renames(self, base: str, commit: str | None) -> dict[str, str]:
+        """The new path of each file that a commit, or else the index, has renamed since the base."""
+        compared = ("diff-tree", "-r", base, commit) if commit else ("diff-index", "--cached", base)
+        records = _records(self._try(*compared, "-M", "--diff-filter=R", "--name-status", "-z", "--") or "")
+        return dict(zip(records[1::3], records[2::3], strict=True))
+
+    def author_date(self, revision: str) -> str:
+        return (self._try(*_LOG, "-1", "--format=%ad", "--date=raw", revision, "--") or "").strip()
+
+    def subjects(self, most: int) -> list[str]:
+        """The subjects of the latest commits that are no merges."""
+        return _records(self._try(*_LOG, f"-{most}", "--no-merges", "-z", "--format=%s", "HEAD", "--") or "")
+
     def history(self) -> list[tuple[Commit, Entries]]:
         """Each first-parent commit, oldest first, with the entries that it changed."""
         output = self._run(

@@ -106,8 +106,10 @@ def change_of(snapshot: Snapshot, against: str | None) -> Change | None:
         return None
     if against is not None:
         base = git.merge_base(against, commit or "HEAD")
+    elif commit:
+        base = f"{commit}^"
     else:
-        base = f"{commit}^" if commit else "HEAD"
+        base = "HEAD^" if _is_amending(git, snapshot.recorder) else "HEAD"
     earlier = git.before(base, commit)
     if earlier is None:
         return None
@@ -116,6 +118,18 @@ def change_of(snapshot: Snapshot, against: str | None) -> Change | None:
         paths.update(git.unstaged, snapshot.entries.keys() - git.index.keys())
         earlier = dict.fromkeys(paths, GONE) | git.index | earlier
     return Change(snapshot.changed_to(earlier, Mode.COMMIT), frozenset(paths), base)
+
+
+def _is_amending(git: Git, recorder: Recorder) -> bool:
+    """Whether the commit in progress replaces HEAD. Git tells a hook only by passing on its author date."""
+    return recorder.may_be_amending and recorder.variable("GIT_AUTHOR_DATE") == f"@{git.author_date('HEAD')}"
+
+
+def renames_in(snapshot: Snapshot, change: Change) -> dict[str, str]:
+    """The new path of each file that a change renames, by its old one."""
+    if not snapshot.git or all(snapshot.entries.get(path, GONE) != GONE for path in change.paths):
+        return {}
+    return snapshot.git.renames(change.base, snapshot.commit.id if snapshot.commit else None)
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """`context-hooks init`: writes the config and adds the hooks to a project."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 import click
@@ -9,6 +11,7 @@ from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
 from context_hooks.commands.init import agent_settings, own_config, runner_config
+from context_hooks.config import Block
 from context_hooks.edits import write
 from context_hooks.edits.write import Edit
 from context_hooks.engine.report import Report, build_report
@@ -93,5 +96,15 @@ def _next_steps(project: Project, report: Report, runner: str) -> Iterator[str]:
     yield f"Next: {runner} install && {runner} install -t pre-merge-commit"
     if any(finding.figures for finding in report.findings):
         yield f"To commit now and shrink later: {project.shell.command('baseline')}"
+    if project.config.block != Block.NEVER and _is_committed_by_script(project):
+        yield "A script seems to make most commits here, and a backup that is blocked fails in silence."
+        yield f"To report errors and never block, set `block: never` in {project.config.path}."
     if any(finding.rule == "blind" for finding in report.findings):
         yield f"Some results are awaited and cannot come due. To list them: {project.shell.command('track')}"
+
+
+def _is_committed_by_script(project: Project) -> bool:
+    """Whether most of the latest commits have a subject that opens alike, apart from its numbers."""
+    subjects = project.snapshot.git.subjects(20) if project.snapshot.git else []
+    openings = Counter(tuple(re.findall(r"[^\W\d]+", subject)[:2]) for subject in subjects)
+    return len(subjects) >= 5 and 2 * max(openings.values()) > len(subjects)

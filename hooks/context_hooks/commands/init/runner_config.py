@@ -55,7 +55,7 @@ def _missing_hooks(edit: Edit) -> list[str]:
         return value if isinstance(value, list) else []
 
     present = [dig(hook, "id") for repo in listed(_values(edit), "repos") for hook in listed(repo, "hooks")]
-    return [hook for hook in _HOOK_IDS if hook not in present]
+    return [hook for hook in _HOOK_IDS if hook not in present and "context-hooks" not in present]
 
 
 def _values(edit: Edit) -> Any:

@@ -45,8 +45,7 @@ def _write_page(snapshot: Snapshot, path: str, html: str) -> str:
 
 
 def _as_json(report: Report) -> dict[str, Any]:
-    data = json_format.results(report.results)
-    data["notes"] += report.problems
+    data = json_format.results(report.results, report.problems)
     savings = [
         {
             "kind": saving.kind,
