@@ -30,7 +30,6 @@ class Cut(NamedTuple):
     dropped: bool = False
     goal_lines: int | None = None
     """The most lines to aim for, where the agent itself asks for fewer than our warning level."""
-
     refuses: bool = False
     """Whether the agent refuses to store more past the cap, and cuts nothing."""
     is_sure: bool = True
@@ -78,7 +77,7 @@ class ListedEntry(NamedTuple):
 
     @property
     def description(self) -> str:
-        """Empty for an entry that comes from settings, which are never quoted."""
+        """The text after the name, or nothing for an entry from settings, which are never quoted."""
         return self.text.partition(": ")[2] if self.text.startswith(f"- {self.name}") else ""
 
 

@@ -1,13 +1,9 @@
 """Cline: AGENTS.md and every rule that is not switched off, with no imports or cap."""
 
-from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
+from context_hooks.agents.loader import Basis, Loader, Profile, detected_by
 from context_hooks.snapshot.paths import parent
 
 _FOLDERS = (".clinerules", ".cline/rules")
-
-
-def starts(finder: AgentFileFinder) -> list[str]:
-    return [""] if finder.at_root(*_FOLDERS) else []
 
 
 def load(loader: Loader) -> None:
@@ -25,8 +21,6 @@ PROFILE = Profile(
     name="cline",
     client="Cline CLI 3.0.76",
     basis=Basis.OBSERVED,
-    starts=starts,
+    starts=detected_by(*_FOLDERS),
     load=load,
-    instruction_files=("AGENTS.md",),
-    follows_imports=False,
 )

@@ -2,16 +2,11 @@
 
 from context_hooks.agents import imports
 from context_hooks.agents.boot_set import ListedEntry
-from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills, strings
+from context_hooks.agents.loader import Basis, Loader, Profile, described_skills, detected_by, glob_patterns
 from context_hooks.base.errors import MAX_NESTING
-from context_hooks.base.findings import Finding
 from context_hooks.snapshot.paths import child
 
 _MAIN, _FOLDER = ".github/copilot-instructions.md", ".github/instructions"
-
-
-def starts(finder: AgentFileFinder) -> list[str]:
-    return [""] if finder.at_root(_MAIN, _FOLDER) else []
 
 
 def load(loader: Loader) -> None:
@@ -20,17 +15,7 @@ def load(loader: Loader) -> None:
         imports.follow(loader, path, "start", depth=MAX_NESTING, repeats=False, first=".")
     loader.add_whole("GEMINI.md", "start")
     for path in loader.snapshot.walk(_FOLDER, ".md"):
-        fields = loader.fields(path)
-        scope = {part.strip() for pattern in strings(fields.get("applyTo")) for part in pattern.split(",")}
-        if not path.endswith(".instructions.md"):
-            loader.mark_not_loaded(path, "its name does not end in .instructions.md")
-        elif (not scope or scope & {"**", "**/*"}) and (source := loader.add_whole(path, "rules")):
-            for key in ("paths", "globs", "applyto") if not scope else ():
-                if key in fields:
-                    message = f"this rule loads in every session: Copilot reads `applyTo`, not `{key}`"
-                    loader.findings.append(
-                        Finding("always-loaded", source.path, 1, message, "rename the key")
-                    )
+        _add_rule(loader, path)
     for path in loader.snapshot.walk(".claude/rules", ".md"):
         if not loader.fields(path).get("paths"):
             loader.add_whole(path, "rules")
@@ -38,14 +23,27 @@ def load(loader: Loader) -> None:
     _list_descriptions(loader)
 
 
+def _add_rule(loader: Loader, path: str) -> None:
+    fields = loader.fields(path)
+    scope = glob_patterns(fields.get("applyTo"))
+    if not path.endswith(".instructions.md"):
+        loader.mark_not_loaded(path, "its name does not end in .instructions.md")
+    elif scope & {"**", "**/*"}:
+        loader.add_whole(path, "rules")
+    elif not scope and (source := loader.add_whole(path, "rules")):
+        for key in ("paths", "globs", "applyto"):
+            if key in fields:
+                message = f"this rule loads in every session: Copilot reads `applyTo`, not `{key}`"
+                loader.report("always-loaded", source.path, 1, message, "rename the key")
+
+
 def _drop_copies(loader: Loader) -> None:
-    first: dict[str, str] = {}
-    for file in loader.files:
-        if first.setdefault(file.text or file.path, file.path) != file.path:
-            loader.mark_not_loaded(
-                file.path, f"it has the same text as {first[file.text]}, which is sent once"
-            )
-    loader.files = [file for file in loader.files if first[file.text or file.path] == file.path]
+    first_with_text: dict[str, str] = {}
+    for file in list(loader.files):
+        first = first_with_text.setdefault(file.text or file.path, file.path)
+        if first != file.path:
+            loader.mark_not_loaded(file.path, f"it has the same text as {first}, which is sent once")
+            loader.files.remove(file)
 
 
 def _list_descriptions(loader: Loader) -> None:
@@ -65,7 +63,7 @@ PROFILE = Profile(
     name="copilot",
     client="Copilot CLI 1.0.102",
     basis=Basis.OBSERVED,
-    starts=starts,
+    starts=detected_by(_MAIN, _FOLDER),
     load=load,
     instruction_files=("AGENTS.md", "CLAUDE.md", "GEMINI.md"),
     follows_imports=True,

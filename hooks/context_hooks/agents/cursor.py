@@ -1,17 +1,9 @@
-"""Cursor: the root files and the rules that always apply.
-
-This comes from its documentation, not a recording.
-"""
+"""Cursor: the root files and the rules that always apply, according to its documentation."""
 
 from context_hooks.agents.boot_set import ListedEntry
-from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
-from context_hooks.base.findings import Finding
+from context_hooks.agents.loader import Basis, Loader, Profile, detected_by
 
 _FOLDER = ".cursor/rules"
-
-
-def starts(finder: AgentFileFinder) -> list[str]:
-    return [""] if finder.at_root(_FOLDER, ".cursorrules") else []
 
 
 def load(loader: Loader) -> None:
@@ -26,14 +18,14 @@ def load(loader: Loader) -> None:
         elif fields.get("alwaysApply") in (True, "true") and (source := loader.add_body(path, "rules")):
             if fields.get("globs") not in (None, "", [], "*", "**", "**/*", ["**/*"]):
                 message = "this rule loads in every session: `alwaysApply: true` overrides its `globs`"
-                loader.findings.append(Finding("always-loaded", source.path, 1, message, "set it to false"))
+                loader.report("always-loaded", source.path, 1, message, "set it to false")
         elif fields.get("description") and not fields.get("globs"):
             name = path.removeprefix(f"{_FOLDER}/").removesuffix(".mdc")
             loader.listed.append(ListedEntry(name, path, f"- {name}: {fields['description']}"))
 
 
 def _is_meant_as_rule(loader: Loader, path: str) -> bool:
-    """A README is not, nor is a page that a rule points to, or one that has an .mdc twin."""
+    """Whether an .md file is not a README, a page that a rule points to, or a copy of an .mdc file."""
     snapshot, name = loader.snapshot, path.rpartition("/")[2]
     is_named = any(name in snapshot.text(rule) for rule in snapshot.walk(_FOLDER, ".mdc"))
     return not (name.lower() == "readme.md" or is_named or snapshot.file(f"{path}c"))
@@ -43,8 +35,7 @@ PROFILE = Profile(
     name="cursor",
     client="Cursor, from its documentation",
     basis=Basis.DOCUMENTED,
-    starts=starts,
+    starts=detected_by(_FOLDER, ".cursorrules"),
     load=load,
     instruction_files=("AGENTS.md", "CLAUDE.md"),
-    follows_imports=False,
 )

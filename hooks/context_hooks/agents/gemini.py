@@ -3,25 +3,12 @@
 import re
 
 from context_hooks.agents import imports
-from context_hooks.agents.loader import (
-    AgentFileFinder,
-    Basis,
-    Loader,
-    Profile,
-    described_skills,
-    dig,
-    strings,
-)
+from context_hooks.agents.loader import Basis, Loader, Profile, described_skills, detected_by, dig, strings
 from context_hooks.base.errors import MAX_NESTING
-from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip
-from context_hooks.snapshot.paths import child, down_to, parent
+from context_hooks.snapshot.paths import child, down_to
 
 CAPS = {"import_depth": 5}
-
-
-def starts(finder: AgentFileFinder) -> list[str]:
-    return sorted({*finder.folders("GEMINI.md"), *([""] if finder.at_root(".gemini/settings.json") else [])})
 
 
 def load(loader: Loader) -> None:
@@ -38,7 +25,7 @@ def load(loader: Loader) -> None:
     for via, paths in (("user", [f"{home}/{name}" for name in names]), ("start", project)):
         for path in paths:
             imports.follow(loader, path, via, depth=depth, repeats=not flat, first="[./A-Za-z]")
-    _report_eaten_words(loader)
+    _report_words_taken_for_imports(loader)
     project_name = loader.snapshot.names.root.rpartition("/")[2].lower()
     loader.add_whole(f"{home}/tmp/{project_name}/memory/MEMORY.md", "memory")
     loader.listed += described_skills(loader, (".gemini/skills", ".agents/skills", f"{home}/skills"))
@@ -46,25 +33,22 @@ def load(loader: Loader) -> None:
     loader.mark_not_loaded("AGENTS.md", "context.fileName does not name it")
 
 
-def _report_eaten_words(loader: Loader) -> None:
-    snapshot = loader.snapshot
-    told = {(finding.path, finding.line) for finding in loader.findings}
+def _report_words_taken_for_imports(loader: Loader) -> None:
+    reported = {(finding.path, finding.line) for finding in loader.findings}
     for file in loader.files:
         for line, word in imports.plain_imports(file.text):
-            is_word = re.match("[A-Za-z]", word) and not snapshot.file(
-                snapshot.names.join(parent(file.path), word)
-            )
-            if is_word and (file.path, line) not in told:
-                told.add((file.path, line))
+            is_word = re.match("[A-Za-z]", word) and not imports.resolve(loader.snapshot, file.path, word)
+            if is_word and (file.path, line) not in reported:
+                reported.add((file.path, line))
                 message = f"Gemini CLI takes @{clip(word, 40)} for an import, and sends an error in its place"
-                loader.findings.append(Finding("not-loaded", file.path, line, message, "put it in backticks"))
+                loader.report("not-loaded", file.path, line, message, "put it in backticks")
 
 
 PROFILE = Profile(
     name="gemini",
     client="Gemini CLI 0.72.0",
     basis=Basis.OBSERVED,
-    starts=starts,
+    starts=detected_by(".gemini/settings.json", anywhere=("GEMINI.md",)),
     load=load,
     instruction_files=("GEMINI.md",),
     follows_imports=True,

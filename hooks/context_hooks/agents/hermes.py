@@ -4,7 +4,6 @@ import re
 
 from context_hooks.agents.boot_set import Cut, lost_between
 from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, dig
-from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import BOM, Source
 from context_hooks.snapshot.paths import child, down_to
@@ -20,11 +19,7 @@ _SEPARATOR = "\n§\n"
 
 def homes(finder: AgentFileFinder) -> list[str]:
     folders = [*finder.folders("SOUL.md"), *finder.at_root(".hermes")]
-    return [
-        folder
-        for folder in folders
-        if finder.at_root(*(child(folder, f"memories/{name}") for name in _MEMORIES))
-    ]
+    return [folder for folder in folders if finder.has(folder, "memories/MEMORY.md", "memories/USER.md")]
 
 
 def starts(finder: AgentFileFinder) -> list[str]:
@@ -32,22 +27,15 @@ def starts(finder: AgentFileFinder) -> list[str]:
 
 
 def load(loader: Loader) -> None:
-    snapshot, folders = loader.snapshot, down_to(loader.start)[::-1]
-    committed = homes(AgentFileFinder(snapshot, list))
-    home = next((each for each in folders if each in committed), loader.home(".hermes", "HERMES_HOME"))
+    folders = down_to(loader.start)[::-1]
+    committed = homes(AgentFileFinder(loader.snapshot, list))
+    home = next((folder for folder in folders if folder in committed), loader.home(".hermes", "HERMES_HOME"))
     settings = loader.settings(child(home, "config.yaml"))
     cap = loader.cap("file_chars", settings.get("context_file_max_chars"))
-    own = (loader.first_of(folder, *_OWN_FILES) for folder in folders)
-    project = next(filter(None, own), None) or loader.first_of(
-        loader.start, "AGENTS.md", "CLAUDE.md", ".cursorrules"
-    )
-    for path, heading in (
-        (child(home, "SOUL.md"), ""),
-        (project, f"## {(project or '').rpartition('/')[2]}\n\n"),
-    ):
-        if path and (source := loader.read_once(path)):
-            loader.add(source, "start", cut=_cut(source.text.rstrip(), len(heading), cap))
-            _report_invisible(loader, source, "this whole file")
+    own = next(filter(None, (loader.first_of(folder, *_OWN_FILES) for folder in folders)), None)
+    _add_cut_file(loader, child(home, "SOUL.md"), "", cap)
+    if project := own or loader.first_of(loader.start, "AGENTS.md", "CLAUDE.md", ".cursorrules"):
+        _add_cut_file(loader, project, f"## {project.rpartition('/')[2]}\n\n", cap)
     for name, kind in _MEMORIES.items():
         if source := loader.read_once(child(home, f"memories/{name}")):
             limit = loader.cap(f"{kind}_chars", dig(settings, "memory", f"{kind}_char_limit"))
@@ -58,14 +46,20 @@ def load(loader: Loader) -> None:
             _report_invisible(loader, source, "this entry")
 
 
-def _cut(text: str, heading: int, cap: int) -> Cut:
-    gauge = Gauge(heading + len(text), cap, "chars")
-    lost = (
-        lost_between(text, max(int(0.7 * cap) - heading, 0), len(text) - int(0.2 * cap)) if gauge.over else ()
-    )
+def _add_cut_file(loader: Loader, path: str, heading: str, cap: int) -> None:
+    """Adds a file whose middle is cut past the cap. The heading that Hermes puts over it counts too."""
+    source = loader.read_once(path)
+    if source is None:
+        return
+    text = source.text.rstrip()
+    gauge = Gauge(len(heading) + len(text), cap, "chars")
+    head, tail = max(int(0.7 * cap) - len(heading), 0), int(0.2 * cap)
+    lost = lost_between(text, head, len(text) - tail) if gauge.over else ()
     rule = f"Hermes keeps {cap:,} chars of it and cuts the middle"
     setting = "the cap follows the model's window; put yours in the config: caps: {hermes: {file_chars: N}}"
-    return Cut(rule, (gauge,), lost, is_sure=cap != CAPS["file_chars"], setting=setting)
+    cut = Cut(rule, (gauge,), lost, is_sure=cap != CAPS["file_chars"], setting=setting)
+    loader.add(source, "start", cut=cut)
+    _report_invisible(loader, source, "this whole file")
 
 
 def _report_invisible(loader: Loader, source: Source, what: str) -> None:
@@ -73,8 +67,7 @@ def _report_invisible(loader: Loader, source: Source, what: str) -> None:
     if found := re.search(_INVISIBLE, text):
         message = f"Hermes drops {what} for the invisible character U+{ord(found[0]):04X} on this line"
         line = text.count("\n", 0, found.start()) + 1
-        advice = "remove it; a joined emoji holds one"
-        loader.findings.append(Finding("not-loaded", source.path, line, message, advice))
+        loader.report("not-loaded", source.path, line, message, "remove it; a joined emoji holds one")
 
 
 PROFILE = Profile(
@@ -83,8 +76,7 @@ PROFILE = Profile(
     basis=Basis.OBSERVED,
     starts=starts,
     load=load,
-    instruction_files=(".hermes.md", "HERMES.md"),
-    follows_imports=False,
+    instruction_files=_OWN_FILES,
     caps=CAPS,
     identity_home="SOUL.md",
     homes=homes,

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import lru_cache
 
 from context_hooks.agents.loader import Loader
@@ -15,45 +14,46 @@ from context_hooks.snapshot.view import Snapshot
 _LONGEST_PATH = 1024
 _DOCUMENT = r"(?i)^\.\.?/.*\w|[\w*]\.(?:md|mdx|mdc|markdown|txt|rst|json|ya?ml|toml)$"
 
+Flaw = tuple[str, str]
+"""Why an import is not followed, and what to do about it."""
+
 
 def dead(importer: str, line: int, target: str, reason: str, advice: str) -> Finding:
     """The finding for an import that will not be followed."""
     return Finding("dead-import", importer, line, f"@{clip(target)} will not load: {reason}", advice)
 
 
-def not_found(snapshot: Snapshot, importer: str, line: int, target: str) -> Iterator[Finding]:
-    """Explains an import that leads to no file, unless it is a mention such as @alice or @types/node."""
+def resolve(snapshot: Snapshot, importer: str, target: str) -> str | None:
+    """The file that an import leads to, if any."""
+    return snapshot.file(snapshot.names.join(parent(importer), target))
+
+
+def not_found(snapshot: Snapshot, importer: str, target: str) -> Flaw | None:
+    """Why an import leads to no file, or None if it is a mention such as @alice or @types/node."""
     path = snapshot.names.join(parent(importer), target)
     glued = re.match(r".*?\.[A-Za-z0-9]{1,8}(?=[^A-Za-z0-9/.]|\.$)", target)
-    if glued and snapshot.file(snapshot.names.join(parent(importer), glued[0])):
-        reason = f"{target[glued.end() :]!r} is read as part of the name"
-        yield dead(importer, line, target, reason, f"put a space after {glued[0]}")
-    elif not re.search(_DOCUMENT, target):
-        return
-    elif is_outside(path) and not is_outside(importer):
-        yield dead(importer, line, target, "it lies outside the project", "move the file into the repository")
-    elif snapshot.in_submodule(path):
-        yield dead(
-            importer, line, target, "it is in a submodule, which may be absent", "count it with --local"
-        )
-    elif snapshot.resolve(path) is not None or "*" in target:
-        yield dead(importer, line, target, "folders and globs are not imported", "import each file by name")
-    elif parent(importer) and snapshot.file(target):
+    if glued and resolve(snapshot, importer, glued[0]):
+        return f"{target[glued.end() :]!r} is read as part of the name", f"put a space after {glued[0]}"
+    if not re.search(_DOCUMENT, target):
+        return None
+    if is_outside(path) and not is_outside(importer):
+        return "it lies outside the project", "move the file into the repository"
+    if snapshot.in_submodule(path):
+        return "it is in a submodule, which may be absent", "count it with --local"
+    if snapshot.resolve(path) is not None or "*" in target:
+        return "folders and globs are not imported", "import each file by name"
+    if parent(importer) and snapshot.file(target):
         right = snapshot.names.relative(target, parent(importer))
-        yield dead(importer, line, target, "the path is taken from the importing file", f"write @{right}")
-    else:
-        yield dead(
-            importer, line, target, f"there is no {clip(path)}", "correct the path, or add the file to git"
-        )
+        return "the path is taken from the importing file", f"write @{right}"
+    return f"there is no {clip(path)}", "correct the path, or add the file to git"
 
 
-def needs_dot(importer: str, line: int, target: str) -> Finding:
-    return dead(importer, line, target, f"a path cannot start with {target[0]!r}", f"write @./{target}")
+def needs_dot(target: str) -> Flaw:
+    return f"a path cannot start with {target[0]!r}", f"write @./{target}"
 
 
-def too_deep(importer: str, line: int, target: str, depth: int) -> Finding:
-    reason = f"imports stop after {depth} levels"
-    return dead(importer, line, target, reason, "import it from a file nearer the top")
+def too_deep(depth: int) -> Flaw:
+    return f"imports stop after {depth} levels", "import it from a file nearer the top"
 
 
 @lru_cache(maxsize=256)
@@ -73,21 +73,27 @@ def plain_imports(text: str) -> list[tuple[int, str]]:
 def follow(loader: Loader, path: str, via: str, *, depth: int, repeats: bool, first: str) -> None:
     """Loads a file and its imports, depth first. `first` is the pattern of a path's first character."""
     snapshot = loader.snapshot
+    read = snapshot.read if repeats else loader.read_once
     top = loader.read_once(path)
-    pending = [(top, via, tuple[str, ...]())] if top else []
+    if top is None:
+        return
+    pending = [(top, via, "", [top.path])]
     while pending:
-        source, via, chain = pending.pop()
-        loader.add(source, via, importer=chain[-1] if chain else "")
-        chain = (*chain, source.path)
+        source, via, importer, chain = pending.pop()
+        loader.add(source, via, importer=importer)
         imported = []
         for (line, target), times in Counter(plain_imports(source.text)).items():
-            real = snapshot.file(snapshot.names.join(parent(source.path), target))
-            if real is None or (is_outside(real) and not is_outside(chain[0])):
-                loader.findings += not_found(snapshot, source.path, line, target)
+            real, flaw = resolve(snapshot, source.path, target), None
+            if real is None or (is_outside(real) and not is_outside(top.path)):
+                flaw = not_found(snapshot, source.path, target)
             elif not re.match(first, target):
-                loader.findings.append(needs_dot(source.path, line, target))
+                flaw = needs_dot(target)
             elif len(chain) > depth:
-                loader.findings.append(too_deep(source.path, line, target, depth))
-            elif real not in chain and (found := loader.read_once(real) or (repeats and snapshot.read(real))):
-                imported += [(found, f"{source.path}:{line}", chain)] * (times if repeats else 1)
+                flaw = too_deep(depth)
+            elif real not in chain and (found := read(real)):
+                loader.seen.add(found.path)
+                step = found, f"{source.path}:{line}", source.path, [*chain, found.path]
+                imported += [step] * times if repeats else [step]
+            if flaw:
+                loader.findings.append(dead(source.path, line, target, *flaw))
         pending += reversed(imported)

@@ -1,18 +1,13 @@
 """Kiro: AGENTS.md and the steering files that are always included."""
 
-from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
+from context_hooks.agents.loader import Basis, Loader, Profile, detected_by
 
 _FOLDER = ".kiro/steering"
 
 
-def starts(finder: AgentFileFinder) -> list[str]:
-    return [""] if finder.at_root(_FOLDER) else []
-
-
 def load(loader: Loader) -> None:
-    snapshot = loader.snapshot
     loader.add_whole("AGENTS.md", "start")
-    for path in (*snapshot.walk(loader.home(_FOLDER), ".md"), *snapshot.walk(_FOLDER, ".md")):
+    for path in loader.files_under([loader.home(_FOLDER), _FOLDER], ".md"):
         if loader.fields(path).get("inclusion", "always") == "always":
             loader.add_body(path, "rules")
 
@@ -21,8 +16,6 @@ PROFILE = Profile(
     name="kiro",
     client="Kiro, from its documentation",
     basis=Basis.DOCUMENTED,
-    starts=starts,
+    starts=detected_by(_FOLDER),
     load=load,
-    instruction_files=("AGENTS.md",),
-    follows_imports=False,
 )

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from context_hooks.agents.boot_set import BootFile, BootSet, Cut, ListedEntry
-from context_hooks.agents.settings import read_settings
+from context_hooks.agents.settings import SettingsError, read_settings
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import MAX_IMPORTS, InputError
 from context_hooks.base.findings import Finding
@@ -15,7 +15,7 @@ from context_hooks.markdown.document import parse
 from context_hooks.snapshot.paths import child, parent
 from context_hooks.snapshot.view import Snapshot
 
-_NO_STARTS = ("node_modules", "vendor", "site-packages")
+_DEPENDENCY_FOLDERS = ("node_modules", "vendor", "site-packages")
 
 
 class AgentFileFinder(NamedTuple):
@@ -25,11 +25,15 @@ class AgentFileFinder(NamedTuple):
     included: Callable[[list[str]], list[str]]
 
     def at_root(self, *names: str) -> list[str]:
-        """Those of the given paths that exist."""
+        """The paths among these that exist."""
         snapshot = self.snapshot  # A link counts although it may lead out of sight.
         return self.included(
             [name for name in names if snapshot.resolve(name) is not None or snapshot.kind(name)]
         )
+
+    def has(self, folder: str, *names: str) -> bool:
+        """Whether a folder holds any of these names."""
+        return bool(self.at_root(*(child(folder, name) for name in names)))
 
     def folders(self, *names: str) -> list[str]:
         """The folders that hold one of these files, without hidden folders and other projects' code."""
@@ -37,9 +41,19 @@ class AgentFileFinder(NamedTuple):
         for path in self.included(self.snapshot.ending(*(f"/{name}" for name in names))):
             name = max((name for name in names if f"/{path}".endswith(f"/{name}")), key=len)
             folder = path.removesuffix(name).rstrip("/")
-            if not any(part.startswith(".") or part in _NO_STARTS for part in folder.split("/")):
+            if not any(part.startswith(".") or part in _DEPENDENCY_FOLDERS for part in folder.split("/")):
                 found.add(folder)
         return sorted(found)
+
+
+def detected_by(*at_root: str, anywhere: tuple[str, ...] = ()) -> Callable[[AgentFileFinder], list[str]]:
+    """A profile's `starts`: the root if it has one of `at_root`, and each folder with one of `anywhere`."""
+
+    def starts(finder: AgentFileFinder) -> list[str]:
+        folders = finder.folders(*anywhere) if anywhere else []
+        return sorted({"", *folders}) if finder.at_root(*at_root) else folders
+
+    return starts
 
 
 class Loader:
@@ -71,8 +85,11 @@ class Loader:
     def cap(self, name: str, *settings: object) -> int:
         """A cap in force: our config's, or else the last of the agent's settings, or else the default."""
         value = self.caps[name]
-        for setting in () if name in self._configured else settings:
-            value = whole_number(setting, value)
+        if name in self._configured:
+            return value
+        for setting in settings:
+            if type(setting) is int and setting >= 0:
+                value = setting
         if value != self.caps[name]:
             self._changed_caps[name] = value
         return value
@@ -104,7 +121,7 @@ class Loader:
         return source
 
     def add_body(self, path: str, via: str) -> Source | None:
-        """The same, without its front matter."""
+        """Adds a file without its front matter, unless it is missing or in the set already."""
         if source := self.read_once(path):
             document = parse(source.text)
             self.add(source, via, "".join(document.raw[document.front :]))
@@ -121,6 +138,9 @@ class Loader:
             cached.put(blob, front_matter.values(source.text))
         return dict(cached.get(blob) or {})
 
+    def files_under(self, folders: Iterable[str], ending: str) -> list[str]:
+        return [path for folder in folders for path in self.snapshot.walk(folder, ending)]
+
     def first_of(self, folder: str, *names: str) -> str | None:
         """The path of the first of these names that is a file in the folder."""
         return next((path for name in names if self.snapshot.file(path := child(folder, name))), None)
@@ -130,24 +150,24 @@ class Loader:
         if real := self.snapshot.file(path):
             self._not_loaded.setdefault(real, reason)
 
+    def report(self, rule: str, path: str, line: int, message: str, advice: str, amount: int = 0) -> None:
+        self.findings.append(Finding(rule, path, line, message, advice, amount=amount))
+
     def report_not_loaded(self, path: str, reason: str, advice: str) -> None:
-        """The same with a finding, for a file that was plainly written for this agent."""
+        """Marks a file as not loaded and adds a finding, for one that was plainly written for this agent."""
         self.mark_not_loaded(path, reason)
-        self.findings.append(Finding("not-loaded", self.snapshot.file(path) or path, 1, reason, advice))
+        self.report("not-loaded", self.snapshot.file(path) or path, 1, reason, advice)
 
     def settings(self, path: str) -> dict[str, Any]:
-        """Reads a JSON, JSON5, TOML or YAML settings file.
-
-        Its content is never quoted, as it may hold secrets.
-        """
+        """Reads an agent's settings file. Its content is never quoted, as it may hold secrets."""
         source = self.snapshot.read(path)
         if source is None or not (source.problem or source.text.strip()):
             return {}
-        values = read_settings(source)
-        if isinstance(values, str):
-            self._notes.append(f"{source.path}: {values}, so the agent's defaults are assumed")
+        try:
+            return read_settings(source)
+        except SettingsError as error:
+            self._notes.append(f"{source.path}: {error}, so the agent's defaults are assumed")
             return {}
-        return values
 
     def finish(self, agent: str) -> BootSet:
         loaded = {file.path for file in self.files}
@@ -173,19 +193,19 @@ def dig(settings: object, *keys: str) -> Any:
 
 def strings(value: object) -> list[str]:
     """A setting that is one string or a list of them, as a list."""
-    return [
-        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str) and item
-    ]
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, str) and item]
 
 
-def whole_number(value: object, default: int) -> int:
-    return value if type(value) is int and value >= 0 else default
+def glob_patterns(value: object) -> set[str]:
+    """The patterns of a setting that is a list of them, one string with commas, or both."""
+    return {part.strip() for item in strings(value) for part in item.split(",")}
 
 
 def described_skills(loader: Loader, folders: Iterable[str]) -> Iterator[ListedEntry]:
     """The skills under some folders that have a description. Of two with one name, the first wins."""
     names = set()
-    for path in (path for folder in folders for path in loader.snapshot.walk(folder, "/SKILL.md")):
+    for path in loader.files_under(folders, "/SKILL.md"):
         fields = loader.fields(path)
         name = str(fields.get("name") or parent(path).rpartition("/")[2])
         if fields.get("description") and name not in names:
@@ -211,9 +231,9 @@ class Profile(NamedTuple):
     """Gives the folders that hold this agent's own files. With none, the agent is not used here."""
     load: Callable[[Loader], None]
     """Adds what the agent loads when it is started in `loader.start`."""
-    instruction_files: tuple[str, ...]
+    instruction_files: tuple[str, ...] = ("AGENTS.md",)
     """The names of the files that it always reads from a project's folder."""
-    follows_imports: bool
+    follows_imports: bool = False
     """Whether an `@path` in those files can load that file."""
     reads_parent_folders: bool = False
     caps: Mapping[str, int] = {}
@@ -224,5 +244,5 @@ class Profile(NamedTuple):
     """For an agent that is detected by a file that others read too: whether anything else points to it."""
     homes: Callable[[AgentFileFinder], list[str]] | None = None
     """Gives the folders that are plainly this agent's own, although they look like another's workspace."""
-    gives_way: bool = False
-    """Whether it does not start in another agent's home."""
+    yields_to_other_agents: bool = False
+    """Whether detection leaves it out of a folder that is among another agent's `homes`."""

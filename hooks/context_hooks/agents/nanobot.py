@@ -6,21 +6,18 @@ from context_hooks.snapshot.paths import child, down_to
 
 def starts(finder: AgentFileFinder) -> list[str]:
     """Its workspace is like OpenClaw's, but has no IDENTITY.md, and its memory lies in memory/."""
-
-    def has(folder: str, *names: str) -> bool:
-        return bool(finder.at_root(*(child(folder, name) for name in names)))
-
     return [
         folder
         for folder in finder.folders("SOUL.md")
-        if has(folder, "HEARTBEAT.md")
-        and has(folder, "memory/MEMORY.md")
-        and not has(folder, "IDENTITY.md", "MEMORY.md", ".openclaw")
+        if finder.has(folder, "HEARTBEAT.md")
+        and finder.has(folder, "memory/MEMORY.md")
+        and not finder.has(folder, "IDENTITY.md", "MEMORY.md", ".openclaw")
     ]
 
 
 def load(loader: Loader) -> None:
-    workspace = next((each for each in down_to(loader.start)[::-1] if loader.first_of(each, "SOUL.md")), "")
+    folders = reversed(down_to(loader.start))
+    workspace = next((folder for folder in folders if loader.first_of(folder, "SOUL.md")), "")
     for name in (*PROFILE.instruction_files, "memory/MEMORY.md"):
         loader.add_whole(child(workspace, name), "start")
     loader.listed += described_skills(loader, [child(workspace, "skills")])
@@ -33,7 +30,6 @@ PROFILE = Profile(
     starts=starts,
     load=load,
     instruction_files=("AGENTS.md", "SOUL.md", "USER.md"),
-    follows_imports=False,
     identity_home="SOUL.md",
     homes=starts,
 )

@@ -12,6 +12,7 @@ CAPS = {"file_chars": 20_000, "user_chars": 4_000, "total_chars": 60_000, "file_
 _ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
 _EXPECTED = _ORDER[:3]
 _SETTINGS = {"file_chars": "bootstrapMaxChars", "total_chars": "bootstrapTotalMaxChars"}
+_SETTINGS_FILES = ("openclaw.json", ".openclaw/openclaw.json")
 _LEAST_ROOM = 64
 
 
@@ -20,16 +21,13 @@ def starts(finder: AgentFileFinder) -> list[str]:
 
 
 def _is_workspace(finder: AgentFileFinder, folder: str) -> bool:
-    beside = (child(folder, name) for name in ("IDENTITY.md", "HEARTBEAT.md", ".openclaw"))
-    return bool(finder.at_root(child(folder, "SOUL.md")) and finder.at_root(*beside))
+    return finder.has(folder, "SOUL.md") and finder.has(folder, "IDENTITY.md", "HEARTBEAT.md", ".openclaw")
 
 
 def load(loader: Loader) -> None:
     snapshot = loader.snapshot
-    finder = AgentFileFinder(snapshot, list)
-    workspace = next(
-        (folder for folder in reversed(down_to(loader.start)) if _is_workspace(finder, folder)), ""
-    )
+    finder, folders = AgentFileFinder(snapshot, list), reversed(down_to(loader.start))
+    workspace = next((folder for folder in folders if _is_workspace(finder, folder)), "")
     caps = _caps(loader, workspace)
     left = caps["total_chars"]
     for name in _ORDER:
@@ -42,55 +40,54 @@ def load(loader: Loader) -> None:
             cut = Cut("OpenClaw does not read a symlink", (), whole, dropped=True)
             loader.add(source._replace(path=path), "start", "", cut=cut)
         elif stored := snapshot.read(path):
-            source = snapshot.checked_out(stored)
-            text = source.text.rstrip(JS_SPACE)
-            cap = min(caps["file_chars"], caps["user_chars"]) if name == "USER.md" else caps["file_chars"]
-            cut, charged = _cut(name, source, text, min(cap, max(left, 0)), caps, squeezed=left < cap)
-            if left < cap:
-                total = Gauge(caps["total_chars"] - left + utf16_size(text), caps["total_chars"], "chars")
-                cut = cut._replace(
-                    shared=SharedCap(
-                        total, (*(file.path for file in loader.files), path), _SETTINGS["total_chars"]
-                    )
-                )
-            key = "total_chars" if left < cap else "file_chars"
-            if name != "USER.md" or left < cap:
-                cut = cut._replace(
-                    setting=f"if you raised {_SETTINGS[key]}, configure caps: {{openclaw: {{{key}: N}}}}"
-                )
-            loader.add(source, "start", text, cut=cut)
-            left -= charged
+            left -= _add(loader, path, snapshot.checked_out(stored), caps, left)
         elif name in _EXPECTED:
             left -= len(f"[MISSING] Expected at: {snapshot.names.absolute(path) if snapshot.local else path}")
     for name in ("TOOLS.md", "HEARTBEAT.md", "NOW.md", "CLAUDE.md", "memory.md"):
         loader.mark_not_loaded(child(workspace, name), f"{PROFILE.client} does not load it")
-    loader.listed += described_skills(
-        loader, [child(workspace, name) for name in ("skills", ".agents/skills")]
-    )
+    skills = [child(workspace, "skills"), child(workspace, ".agents/skills")]
+    loader.listed += described_skills(loader, skills)
 
 
 def _caps(loader: Loader, workspace: str) -> dict[str, int]:
     """The caps in force. The user's own settings win over a copy of them that the repository holds."""
-    copies = (
-        child(folder, name)
-        for folder in down_to(workspace)
-        for name in ("openclaw.json", ".openclaw/openclaw.json")
-    )
+    copies = [child(folder, name) for folder in down_to(workspace) for name in _SETTINGS_FILES]
     own = f"{loader.home('.openclaw', 'OPENCLAW_STATE_DIR')}/openclaw.json"
     layers = []
     for path in (*copies, own):
         agents = loader.settings(path).get("agents")
-        entries = dig(agents, "entries") or dig(agents, "list")
         layers.append(dig(agents, "defaults"))
-        for entry in (
-            entries.values() if isinstance(entries, dict) else entries if isinstance(entries, list) else ()
-        ):
+        entries = dig(agents, "entries") or dig(agents, "list")
+        if isinstance(entries, dict):
+            entries = list(entries.values())
+        if not isinstance(entries, list):
+            continue
+        for entry in entries:
             folder = str(dig(entry, "workspace"))
             # A copy names its workspaces by their paths on its author's machine.
             is_copied = path != own and f"/{folder.rstrip('/')}".endswith(f"/{workspace.rpartition('/')[2]}")
-            layers += [entry] if is_copied or loader.snapshot.names.join("", folder) == workspace else []
+            if is_copied or loader.snapshot.names.join("", folder) == workspace:
+                layers.append(entry)
     moved = {cap: loader.cap(cap, *(dig(layer, key) for layer in layers)) for cap, key in _SETTINGS.items()}
     return {**loader.caps, **moved}
+
+
+def _add(loader: Loader, path: str, source: Source, caps: dict[str, int], left: int) -> int:
+    """Adds a file while `left` chars of the total remain, and returns how many of them it takes."""
+    name, text = path.rpartition("/")[2], source.text.rstrip(JS_SPACE)
+    cap = min(caps["file_chars"], caps["user_chars"]) if name == "USER.md" else caps["file_chars"]
+    squeezed = left < cap
+    cut, charged = _cut(name, source, text, min(cap, max(left, 0)), caps, squeezed)
+    if squeezed:
+        total = Gauge(caps["total_chars"] - left + utf16_size(text), caps["total_chars"], "chars")
+        sharing = (*(file.path for file in loader.files), path)
+        cut = cut._replace(shared=SharedCap(total, sharing, _SETTINGS["total_chars"]))
+    if squeezed or name != "USER.md":
+        key = "total_chars" if squeezed else "file_chars"
+        setting = f"if you raised {_SETTINGS[key]}, configure caps: {{openclaw: {{{key}: N}}}}"
+        cut = cut._replace(setting=setting)
+    loader.add(source, "start", text, cut=cut)
+    return charged
 
 
 def _cut(
@@ -134,8 +131,7 @@ PROFILE = Profile(
     starts=starts,
     load=load,
     instruction_files=("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md"),
-    follows_imports=False,
     caps=CAPS,
-    gives_way=True,
+    yields_to_other_agents=True,
     identity_home="SOUL.md",
 )

@@ -4,6 +4,7 @@ from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile,
 from context_hooks.snapshot.paths import child, down_to
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
+_SKILL_FOLDERS = (".opencode/skills", ".agents/skills", ".claude/skills")
 
 
 def starts(finder: AgentFileFinder) -> list[str]:
@@ -23,9 +24,7 @@ def load(loader: Loader) -> None:
         for pattern in strings(loader.settings(settings).get("instructions")):
             for path in (path for folder in folders for path in snapshot.glob(pattern, folder)):
                 loader.add_whole(path, settings)
-    roots = (
-        child(folder, f"{name}/skills") for folder in folders for name in (".opencode", ".agents", ".claude")
-    )
+    roots = [child(folder, name) for folder in folders for name in _SKILL_FOLDERS]
     loader.listed += described_skills(loader, roots)
 
 
@@ -35,7 +34,5 @@ PROFILE = Profile(
     basis=Basis.OBSERVED,
     starts=starts,
     load=load,
-    instruction_files=("AGENTS.md",),
-    follows_imports=False,
     reads_parent_folders=True,
 )

@@ -24,6 +24,6 @@ PROFILE = Profile(
     load=load,
     instruction_files=("AGENTS.md", *_OWN_FILES, "CLAUDE.md"),
     follows_imports=True,
-    gives_way=True,
+    yields_to_other_agents=True,
     identity_home="SOUL.md",
 )

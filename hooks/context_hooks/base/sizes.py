@@ -68,9 +68,8 @@ def parse_size(text: str) -> Size:
     found = re.match(SIZE_PATTERN, text)
     spelling = found[2].replace(" ", "").lower() if found else None
     if not found or spelling not in _UNITS or re.search(r",(?!\d{3})", found[1]):
-        raise ValueError(
-            f"{text!r} is not a size; write one such as 60KB, 25000 chars, 200 lines or 15k tokens"
-        )
+        examples = "60KB, 25000 chars, 200 lines or 15k tokens"
+        raise ValueError(f"{text!r} is not a size; write one such as {examples}")
     scale, unit = _UNITS[spelling]
     amount = float(re.sub("[,_]", "", found[1])) * scale
     if unit == "%" and not 0 < amount <= 100:
@@ -93,7 +92,9 @@ def format_limit(amount: int, unit: str = "bytes") -> str:
 
 
 def format_tokens(amount: int, exact: bool) -> str:
-    return f"{amount:,}" if exact else f"≈{amount / 1000:.1f}k" if amount >= 1000 else f"≈{amount}"
+    if exact:
+        return f"{amount:,}"
+    return f"≈{amount / 1000:.1f}k" if amount >= 1000 else f"≈{amount}"
 
 
 def format_change(amount: int, unit: str = "bytes") -> str:

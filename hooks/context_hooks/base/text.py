@@ -48,9 +48,8 @@ def decode(path: str, data: bytes) -> Source:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        return Source(
-            path, "", f"line {line} is not valid {encoding.upper()}; save the file as UTF-8", len(data)
-        )
+        problem = f"line {line} is not valid {encoding.upper()}; save the file as UTF-8"
+        return Source(path, "", problem, len(data))
     if "\0" in text:
         return Source(path, "", "holds NUL bytes, so it is not text; save it as UTF-8", len(data))
     return Source(path, text, encoding=encoding)
@@ -95,7 +94,8 @@ def clip(text: str, most: int = 72) -> str:
 
 
 def pluralize(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    plural = plural or f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def join_truncated(names: Iterable[object], most: int = 4) -> str:

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from context_hooks.base.errors import MAX_NESTING, MAX_YAML_CHARS, MAX_YAML_VALUES
 
+_TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+
 
 class YamlError(ValueError):
     def __init__(self, line: int, problem: str) -> None:
@@ -51,14 +53,17 @@ def compose(text: str) -> Any:
         raise YamlError(1, f"YAML of over {MAX_YAML_CHARS:,} characters is not read")
     depth = 0
     for character in text:  # The scanner is quadratic in open brackets.
-        depth = max(0, depth + (character in "[{") - (character in "]}"))
+        if character in "[{":
+            depth += 1
+        elif character in "]}" and depth:
+            depth -= 1
         if depth > MAX_NESTING:
-            raise YamlError(1, f"nested more than {MAX_NESTING} levels deep")
+            raise YamlError(1, _TOO_DEEP)
     try:
         with warnings.catch_warnings(action="ignore"):
             return YAML(typ="safe", pure=True).compose(text)
     except RecursionError:
-        raise YamlError(1, f"nested more than {MAX_NESTING} levels deep") from None
+        raise YamlError(1, _TOO_DEEP) from None
     except (YAMLError, AssertionError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         line = min(mark.line + 1, text.rstrip().count("\n") + 1) if mark else 1
@@ -74,7 +79,7 @@ def load(text: str) -> Node:
         if next(values) > MAX_YAML_VALUES:
             raise YamlError(line, f"aliases expand to over {MAX_YAML_VALUES:,} values")
         if depth > MAX_NESTING:
-            raise YamlError(line, f"nested more than {MAX_NESTING} levels deep")
+            raise YamlError(line, _TOO_DEEP)
         if node.id == "scalar":
             return Node(node.value if node.style else scalar(node.value), line)
         if node.id == "sequence":

@@ -27,7 +27,7 @@ class Term(NamedTuple):
 
 class Selection(NamedTuple):
     files: tuple[Term, ...] | None = None
-    """Replaces detection."""
+    """When given, these replace the files that detection finds."""
     extra_files: tuple[Term, ...] = ()
 
     @property
@@ -53,7 +53,7 @@ class FileDeclaration(NamedTuple):
 class Config(NamedTuple):
     path: str = FILE_NAME
     agents: tuple[str, ...] | None = None
-    """None detects them."""
+    """With None, the agents are detected."""
     block: Block = Block.ALWAYS
     local: bool = False
     exclude: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.base.rules import RULES, Severity
 from context_hooks.base.text import BOM, split_lines
-from context_hooks.base.yaml_nodes import YamlError
+from context_hooks.base.yaml_nodes import Node, YamlError
 from context_hooks.config import Block, Config, Scenario, Selection
 from context_hooks.config.validators import (
     FLAG,
@@ -25,7 +25,7 @@ from context_hooks.config.validators import (
     record,
 )
 from context_hooks.markdown import front_matter
-from context_hooks.tokens import ENCODINGS
+from context_hooks.tokens.vocabulary import ENCODINGS
 from context_hooks.trackers.records import COLUMN_ROLES
 
 _SELECTION = {
@@ -53,21 +53,20 @@ _RULES = {
     "min_cases": number(1).about("How many dated cases in one file block."),
     "keep": many(TERM).about("Terms that must stay in some guarded file."),
 }
+_COLUMNS = dict.fromkeys(COLUMN_ROLES, many(TEXT))
+_STATUSES = dict.fromkeys(("sent", "unsent", "waiting", "decided"), many(TEXT))
 _ANNOUNCEMENTS = {
     "soon_days": number(0).about("How many days ahead an announcement is SOON."),
     "max_wait": number(1).about("After how many days an item with no announcement date is DUE."),
-    "columns": record(dict.fromkeys(COLUMN_ROLES, many(TEXT))).about(
-        "Your own headers, by what the column holds."
-    ),
-    "words": record(dict.fromkeys(("sent", "unsent", "waiting", "decided"), many(TEXT))).about(
-        "Your own statuses, by what they mean."
-    ),
+    "columns": record(_COLUMNS).about("Your own headers, by what the column holds."),
+    "words": record(_STATUSES).about("Your own statuses, by what they mean."),
 }
 _TOKENS = {
     "encoding": choice(ENCODINGS).about("The tiktoken encoding."),
     "vocabulary": TEXT.about("The path of its .tiktoken file, for exact counts with no download."),
 }
 _CAPS = {name: record(dict.fromkeys(agent.caps, number(1))) for name, agent in PROFILES.items() if agent.caps}
+_SEVERITY = choice([severity.value for severity in Severity]).then(Severity)
 ROOT = record(
     {
         "agents": many(choice(["auto", *PROFILES])).about("The agents to judge. auto detects them."),
@@ -75,9 +74,7 @@ ROOT = record(
         "local": FLAG.about("Also read what only this machine has, such as auto-memory."),
         "exclude": many(TEXT).about("Gitignore-style patterns of files to leave alone."),
         "warn_at": PERCENT.about("The share of a budget or limit at which to warn."),
-        "severity": record(
-            dict.fromkeys(RULES, choice([each.value for each in Severity]).then(Severity))
-        ).about("By rule."),
+        "severity": record(dict.fromkeys(RULES, _SEVERITY)).about("By rule."),
         "languages": many(TERM).about("Your own vocabulary files."),
         "boot": record(_SELECTION | _BOOT).about("For boot-budget."),
         "files": named(record(_DECLARED)).about("Declarations, by path or glob."),
@@ -104,9 +101,8 @@ def read_config(path: str, text: str, store: Cache) -> Config:
         given = values.pop(part, {})
         values |= {part: Selection(given.pop("files", None), given.pop("extra_files", ())), **given}
     values |= values.pop("tokens", {})
-    values["scenarios"] = tuple(
-        Scenario(key.text, **given) for key, given in values.get("scenarios", {}).items()
-    )
+    scenarios = values.get("scenarios", {})
+    values["scenarios"] = tuple(Scenario(key.text, **given) for key, given in scenarios.items())
     if "auto" in values.get("agents", ()):
         del values["agents"]
     return Config(path, **values)
@@ -119,17 +115,19 @@ def read_declared(path: str, text: str) -> dict[str, Any]:
     except YamlError as error:
         lines = split_lines(text)
         if re.search(_GUARDING_KEY, "\n".join(lines[: front_matter.length(lines)])):
-            raise InputError(
-                f"{path}:{error.line}: its front matter declares a guard, and cannot be read: {error}"
-            ) from None
+            problem = f"its front matter declares a guard, and cannot be read: {error}"
+            raise InputError(f"{path}:{error.line}: {problem}") from None
         return {}
-    declared = {}
-    for key, node in fields.items():
-        foreign = key == "format" and node.value != "principles"
-        foreign |= key == "description" and not (isinstance(node.value, str) and node.value.strip())
-        if key in _DECLARED and not foreign:
-            try:
-                declared[key] = _DECLARED[key].read(node, key)
-            except YamlError as error:
-                raise InputError(f"{path}:{error.line}: {error}") from None
-    return declared
+    try:
+        return {key: _DECLARED[key].read(node, key) for key, node in fields.items() if _is_ours(key, node)}
+    except YamlError as error:
+        raise InputError(f"{path}:{error.line}: {error}") from None
+
+
+def _is_ours(key: str, node: Node) -> bool:
+    """Whether a front-matter field is meant for us. Other tools also use `format` and `description`."""
+    if key == "format":
+        return bool(node.value == "principles")
+    if key == "description":
+        return isinstance(node.value, str) and bool(node.value.strip())
+    return key in _DECLARED

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from context_hooks.base.sizes import SIZE_PATTERN, Size, parse_size
+from context_hooks.base.sizes import SIZE_PATTERN, parse_size
 from context_hooks.base.text import nearest
 from context_hooks.base.yaml_nodes import Node, YamlError
 from context_hooks.config import Term
@@ -52,7 +52,7 @@ def _text(value: object) -> str:
 def _size_in(unit: str, example: str) -> Callable[[object], float]:
     def convert(value: object) -> float:
         bare = re.fullmatch(r"[\d,_.]+\s*[kKmM]?", str(value))
-        size: Size = parse_size(f"{value} {unit}" if bare else str(value))
+        size = parse_size(f"{value} {unit}" if bare else str(value))
         if size.unit != unit or (unit == "%" and bare and size.amount < 1):
             raise ValueError(f"{value!r} is not written like {example}")
         return size.amount
@@ -82,9 +82,8 @@ def many(shape: Shape) -> Shape:
     """A list, or one value that stands for a list of one."""
 
     def read(node: Node, key: str) -> tuple[Any, ...]:
-        return tuple(
-            shape.read(item, key) for item in (node.value if isinstance(node.value, list) else [node])
-        )
+        items = node.value if isinstance(node.value, list) else [node]
+        return tuple(shape.read(item, key) for item in items)
 
     return Shape(read, {"anyOf": [{"type": "array", "items": shape.schema}, shape.schema]})
 

@@ -18,7 +18,7 @@ class Day(NamedTuple):
     start: int
     end: int
     loose: bool
-    """Two bare numbers, which need not be a date."""
+    """Whether it is two bare numbers, which need not be a date."""
 
 
 _mentions = lru_cache(maxsize=4096)(Grammar.mentions)
@@ -40,17 +40,15 @@ def days_in(grammar: Grammar, text: str) -> list[Day]:
     found = []
     for mention in _mentions_near_digits(grammar, text):
         written = text[mention.start : mention.end]
-        readings = [
-            reading for reading in mention.readings.values() if not reading.vague and to_date_range(reading)
-        ]
+        readings = [reading for reading in mention.readings.values() if not reading.vague]
+        readings = list(filter(to_date_range, readings))
         # In prose, 3.11 and 1.22.3 are versions, and 10-15 is a range.
-        is_number = (
-            mention.shape.startswith(("n.n", "n-n")) and "Y" not in mention.shape and len(written) != 8
-        )
+        shape = mention.shape
+        is_number = shape.startswith(("n.n", "n-n")) and "Y" not in shape and len(written) != 8
         runs_on = re.match(r"[-.]\d", text[mention.end : mention.end + 2])
         if not readings or is_number or runs_on:
             continue
         days = {span[0] for reading in readings if reading.first.year and (span := to_date_range(reading))}
         certain = days.pop().isoformat() if len(days) == 1 else written
-        found.append(Day(certain, mention.start, mention.end, mention.shape == "n/n"))
+        found.append(Day(certain, mention.start, mention.end, shape == "n/n"))
     return found

@@ -47,11 +47,11 @@ class Mention(NamedTuple):
     start: int
     end: int
     readings: dict[str, Reading]
-    """By order of day, month and year. They differ only for numbers such as 06/09/2026."""
+    """Its reading in each order of day, month and year. They differ only for numbers such as 06/09/2026."""
     shape: str
     """Its own symbols."""
     before: str
-    """The symbols between it and the previous mention, and likewise after."""
+    """The symbols between it and the previous mention."""
     after: str
     weekday: int | None
 
@@ -96,9 +96,8 @@ def _is_date(match: re.Match[str], symbols: Sequence[Symbol]) -> bool:
     if own[0].kind == "n" and glued:
         return False
     lead = "".join(symbol.kind for symbol in symbols[max(match.start() - 2, 0) : match.start()]).rstrip("-.")
-    if (lead.endswith(REFERENCE) and not re.search("[MNPQ]|Y.n.n", match[0])) or re.match(
-        r"n([-.])n\1n\1n", match[0]
-    ):
+    is_reference = lead.endswith(REFERENCE) and not re.search("[MNPQ]|Y.n.n", match[0])
+    if is_reference or re.match(r"n([-.])n\1n\1n", match[0]):
         return False
     if match[0] == "n-n":
         return len(own[0].text) == len(own[2].text) == 2
@@ -132,25 +131,32 @@ def _read(match: re.Match[str], symbols: Sequence[Symbol], order: str) -> Readin
 
 
 def _point(symbols: Sequence[Symbol], order: str) -> Reading:
-    shape = "".join(symbol.kind for symbol in symbols)
     values = {symbol.kind.replace("N", "M"): symbol.values for symbol in symbols}
-    numbers = [symbol.values[0] for symbol in symbols if symbol.kind == "n"]
     year = values["Y"][0] if "Y" in values else None
-    if "Q" in values or not (numbers or "M" in values):
+    if "Q" in values or not ("n" in values or "M" in values):
         first, last = values.get("Q") or _PARTS_OF_A_YEAR.get((values["P"][0], values["P"][1]), (9, 12))
-        return Reading(
-            Moment(year, first, 1), Moment(None if last > 12 else year, (last - 1) % 12 + 1, 31), True
-        )
-    if "M" in values:
-        if len(numbers) == 2:
-            year = 2000 + numbers.pop()
-        numbers.insert(0, values["M"][0])
-    elif len(numbers) == 3:
-        year = 2000 + numbers.pop(0 if order == "ymd" else 2)
-    month_first = "M" in values or shape[0] == "Y" or shape == "n-n"
-    if order == "dmy" and not month_first:
-        numbers.reverse()
+        if last > 12:  # A season such as winter ends in the next year.
+            return Reading(Moment(year, first, 1), Moment(None, last - 12, 31), True)
+        return Reading(Moment(year, first, 1), Moment(year, last, 31), True)
+    short_year, numbers = _month_and_day(symbols, order)
+    year = short_year or year
     if len(numbers) == 2:
         return Reading(Moment(year, *numbers), Moment(year, *numbers), False)
     first, last = values.get("P", (1, 31))
     return Reading(Moment(year, numbers[0], first), Moment(year, numbers[0], last), True)
+
+
+def _month_and_day(symbols: Sequence[Symbol], order: str) -> tuple[int | None, list[int]]:
+    """The year if it is written with two digits, and the month followed by the day if there is one."""
+    shape = "".join(symbol.kind for symbol in symbols)
+    numbers = [symbol.values[0] for symbol in symbols if symbol.kind == "n"]
+    months = [symbol.values[0] for symbol in symbols if symbol.kind in "MN"]
+    if months:
+        year = 2000 + numbers.pop() if len(numbers) == 2 else None
+        return year, [months[-1], *numbers]
+    year = None
+    if len(numbers) == 3:
+        year = 2000 + numbers.pop(0 if order == "ymd" else 2)
+    if order == "dmy" and shape[0] != "Y" and shape != "n-n":
+        numbers.reverse()
+    return year, numbers

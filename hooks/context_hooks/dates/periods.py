@@ -40,6 +40,14 @@ class Period(NamedTuple):
     """How the year was chosen, when the text has none."""
 
 
+class _Placed(NamedTuple):
+    """One reading of a date, put on the calendar."""
+
+    first: date
+    last: date
+    assumed: str = ""
+
+
 class Clues(NamedTuple):
     """What settles a missing year, or the order of day and month."""
 
@@ -48,7 +56,7 @@ class Clues(NamedTuple):
     after: date | None = None
     """The day sent, or the deadline."""
     year: int | None = None
-    """From a heading."""
+    """The year that a heading names."""
     orders: Collection[str] = ORDERS
 
 
@@ -63,12 +71,13 @@ def read(grammar: Grammar, text: str, clues: Clues) -> Period:
     if is_cjk(text):
         clues = clues._replace(orders=month_first(clues.orders))
     periods = [_place(mention, clues) for mention in mentions]
-    if len(periods) == 1 or any(period.kind == Precision.IMPOSSIBLE for period in periods):
-        return min(periods, key=lambda period: period.kind != Precision.IMPOSSIBLE)
+    if len(periods) == 1:
+        return periods[0]
+    if any(period.kind == Precision.IMPOSSIBLE for period in periods):
+        return Period(Precision.IMPOSSIBLE)
     days = {day for period in periods for day in (period.earliest, period.latest) if day}
-    return Period(
-        Precision.AMBIGUOUS if len(days) > 1 else Precision.EXACT, min(days), max(days), periods[-1].assumed
-    )
+    kind = Precision.AMBIGUOUS if len(days) > 1 else Precision.EXACT
+    return Period(kind, min(days), max(days), periods[-1].assumed)
 
 
 def month_first(orders: Collection[str]) -> list[str]:
@@ -81,25 +90,22 @@ def possible_orders(grammar: Grammar, cells: Iterable[str]) -> list[str]:
     possible = set(ORDERS)
     for cell in cells:
         for mention in grammar.mentions(fold_case(cell[:_LONGEST_TEXT])):
-            possible &= {
-                order for order, reading in mention.readings.items() if to_date_range(reading)
-            } or possible
+            if real := {order for order, reading in mention.readings.items() if to_date_range(reading)}:
+                possible &= real
     return [order for order in ORDERS if order in possible] or list(ORDERS)
 
 
 def to_date_range(reading: Reading, year: int = _LEAP_YEAR) -> Days | None:
     """The days of a reading, in this year if it has none. None when they do not exist."""
     first, last = reading.first, reading.last
-    wraps = last.month < first.month
-    first_year = first.year or (last.year - wraps if last.year else year)
+    new_years = 1 if last.month < first.month else 0
+    first_year = first.year or (last.year - new_years if last.year else year)
+    last_year = last.year or first_year + new_years
     try:
-        days = (
-            _day(first, first_year, reading.vague),
-            _day(last, last.year or first_year + wraps, reading.vague),
-        )
+        start, end = _day(first, first_year, reading.vague), _day(last, last_year, reading.vague)
     except ValueError:
         return None
-    return days if days[0] <= days[1] else None
+    return (start, end) if start <= end else None
 
 
 def _day(moment: Moment, year: int, vague: bool) -> date:
@@ -137,67 +143,68 @@ def _is_lower_bound(mention: Mention) -> bool:
 
 
 def _place(mention: Mention, clues: Clues) -> Period:
-    placed = {order: _in_its_year(reading, mention, clues) for order, reading in mention.readings.items()}
-    real = {order: found for order, found in placed.items() if found}
-    real = {order: found for order, found in real.items() if order in clues.orders} or real
-    if not real:
+    placed = _plausible_readings(mention, clues)
+    if not placed:
         return Period(Precision.IMPOSSIBLE)
-    distance = {order: abs(days[0] - clues.near) for order, (days, _) in real.items()}
-    real = {
-        order: found
-        for order, found in real.items()
-        if distance[order] <= min(distance.values()) + _PLAUSIBLE
-    }
-    if mention.weekday is not None:
-        real = {
-            order: found for order, found in real.items() if found[0][0].weekday() == mention.weekday
-        } or real
-    if mention.shape.startswith("n/n/n") and "dmy" in real:
-        real.pop("ymd", None)  # Outside East Asia, nobody writes 26/12/25 for a day in 2026.
-    choices = {days for days, _ in real.values()}
-    earliest, latest = min(days[0] for days in choices), max(days[1] for days in choices)
-    assumed = max(real.values())[1]
+    earliest, latest = min(days.first for days in placed), max(days.last for days in placed)
+    assumed = max(placed).assumed
     if mention.before.endswith(WEEK_OF):
         return Period(Precision.VAGUE, earliest, latest + timedelta(6), assumed)
-    kind = (
-        Precision.AMBIGUOUS
-        if len(choices) > 1
-        else Precision.VAGUE
-        if mention.readings["mdy"].vague
-        else Precision.EXACT
-    )
+    if any((days.first, days.last) != (earliest, latest) for days in placed):
+        return Period(Precision.AMBIGUOUS, earliest, latest, assumed)
+    kind = Precision.VAGUE if mention.readings["mdy"].vague else Precision.EXACT
     return Period(kind, earliest, latest, assumed)
 
 
-def _in_its_year(reading: Reading, mention: Mention, clues: Clues) -> tuple[Days, str] | None:
+def _plausible_readings(mention: Mention, clues: Clues) -> list[_Placed]:
+    """A mention's days in each order of day and month that the clues leave open."""
+    placed = {}
+    for order, reading in mention.readings.items():
+        if days := _in_its_year(reading, mention, clues):
+            placed[order] = days
+    orders = [order for order in placed if order in clues.orders] or list(placed)
+    distance = {order: abs(placed[order].first - clues.near) for order in orders}
+    orders = [order for order in orders if distance[order] <= min(distance.values()) + _PLAUSIBLE]
+    orders = [order for order in orders if placed[order].first.weekday() == mention.weekday] or orders
+    if mention.shape.startswith("n/n/n") and {"dmy", "ymd"} <= set(orders):
+        orders.remove("ymd")  # Outside East Asia, nobody writes 26/12/25 for a day in 2026.
+    return [placed[order] for order in orders]
+
+
+def _in_its_year(reading: Reading, mention: Mention, clues: Clues) -> _Placed | None:
     if reading.first.year or reading.last.year:
-        return (days, "") if (days := to_date_range(reading)) else None
-    centre = clues.after.year if clues.after else clues.year or clues.near.year
-    years = {
-        year: days
-        for year in range(centre - 1, centre + 2)
-        if 1 < year < 9999 and (days := to_date_range(reading, year))
-    }
+        days = to_date_range(reading)
+        return _Placed(*days) if days else None
+    years = _in_nearby_years(reading, clues)
     if not years:
         return None
-    by_weekday = [
-        days for days in years.values() if days[0].weekday() == mention.weekday and not reading.vague
-    ]
-    later = [days for days in years.values() if clues.after and days[1] >= clues.after]
-    if by_weekday:
-        chosen, why = by_weekday[0], "from the weekday"
-    elif NEXT_YEAR in mention.before + mention.after and (
-        days := to_date_range(reading, clues.near.year + 1)
-    ):
-        chosen, why = days, f"the year after {clues.near_name}"
-    elif later:
-        chosen, why = later[0], f"the first after {clues.after}"
-    elif clues.year in years:
-        # An event of next year often announces in this one.
-        early = years.get(clues.year - 1) if clues.near.year < clues.year else None
-        ahead = early and early[1] >= clues.near - _RECENT
-        chosen, why = early if early and ahead else years[clues.year], "from the heading"
+    by_weekday = [days for days in years.values() if days[0].weekday() == mention.weekday]
+    says_next_year = NEXT_YEAR in mention.before + mention.after
+    if by_weekday and not reading.vague:
+        days, why = by_weekday[0], "from the weekday"
+    elif says_next_year and (days := to_date_range(reading, clues.near.year + 1)):
+        why = f"the year after {clues.near_name}"
     else:
-        chosen = min(years.values(), key=lambda days: max(days[0] - clues.near, clues.near - days[1]))
-        why = f"the nearest to {clues.near_name}"
-    return chosen, f"year {chosen[1].year} assumed, {why}"
+        days, why = _choose_year(years, clues)
+    return _Placed(*days, f"year {days[1].year} assumed, {why}")
+
+
+def _in_nearby_years(reading: Reading, clues: Clues) -> dict[int, Days]:
+    centre = clues.after.year if clues.after else clues.year or clues.near.year
+    years = [year for year in (centre - 1, centre, centre + 1) if 1 < year < 9999]
+    return {year: days for year in years if (days := to_date_range(reading, year))}
+
+
+def _choose_year(years: dict[int, Days], clues: Clues) -> tuple[Days, str]:
+    """Chooses among the same days in several years, and gives the reason."""
+    for days in years.values():
+        if clues.after and days[1] >= clues.after:
+            return days, f"the first after {clues.after}"
+    if clues.year in years:
+        # An event of next year often announces in this one.
+        early = years.get(clues.year - 1)
+        if early and clues.near.year < clues.year and early[1] >= clues.near - _RECENT:
+            return early, "from the heading"
+        return years[clues.year], "from the heading"
+    nearest = min(years.values(), key=lambda days: max(days[0] - clues.near, clues.near - days[1]))
+    return nearest, f"the nearest to {clues.near_name}"

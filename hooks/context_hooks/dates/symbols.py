@@ -57,7 +57,7 @@ class Symbol(NamedTuple):
 
 class DateTokenizer:
     def __init__(self, words: Groups) -> None:
-        self._doubtful = set(words["doubtful"])
+        self._also_words = set(words["doubtful"])  # Such as "may".
         self._lexicon = Lexicon({kind: phrases for kind, phrases in words.items() if kind != "doubtful"})
 
     def tokenize(self, text: str) -> list[Symbol]:
@@ -72,8 +72,8 @@ class DateTokenizer:
                     _append(symbols, symbol)
                 continue
             # Before a plain word, "may" is a month only if part of a date leads up to it.
-            is_doubtful = symbols and symbols[-1].text in self._doubtful
-            if is_doubtful and (len(symbols) < 2 or symbols[-2].kind not in "nP-~Y"):
+            may_be_word = symbols and symbols[-1].text in self._also_words
+            if may_be_word and (len(symbols) < 2 or symbols[-2].kind not in "nP-~Y"):
                 symbols[-1] = symbols[-1]._replace(kind="x")
             symbols.append(Symbol("x", (), word, start, end))
         return symbols
@@ -134,9 +134,8 @@ def _append(symbols: list[Symbol], new: Symbol) -> None:
         case "nm" if before != "/":
             symbols[-1] = joined._replace(kind="N")
         case "nw" if before in "N~" and 1 <= last.values[0] <= 5:
-            symbols[-1] = joined._replace(
-                kind="P", values=(7 * last.values[0] - 6, min(7 * last.values[0], 31))
-            )
+            last_day = 7 * last.values[0]
+            symbols[-1] = joined._replace(kind="P", values=(last_day - 6, min(last_day, 31)))
         case "nd":
             symbols[-1] = joined
             if re.search("(?<![N.-])n-n$", "".join(symbol.kind for symbol in symbols[-4:])):

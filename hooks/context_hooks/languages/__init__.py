@@ -49,7 +49,9 @@ def _merge(phrasebook: Phrasebook, path: str, text: str, built_in: bool) -> None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
     for topic, groups in topics.items():
-        for group, phrases in groups.items() if isinstance(groups, dict) else [("", None)]:
+        if not isinstance(groups, dict):
+            raise InputError(f"{path}: {topic}. is not a key of a language file")
+        for group, phrases in groups.items():
             if f"{topic}.{group}" in _RETIRED:
                 continue
             if not built_in and group not in phrasebook.get(topic, {}):

@@ -10,7 +10,7 @@ from context_hooks.base.text import fold_case
 _TOKEN = r"[0-9]+|(?:(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]"
 
 _ASCII_TOKEN = re.compile(r"[A-Za-z]+(?:'t)?|[0-9]+|[^\s_]")
-"""The same for ASCII, and several times as fast."""
+"""Gives the same tokens as `_TOKEN` in ASCII text, several times as fast."""
 _HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")
 
 
@@ -44,10 +44,7 @@ def tokens(text: str) -> list[str]:
 
 class Lexicon:
     def __init__(self, *layers: Mapping[str, Iterable[str]]) -> None:
-        """Takes phrases by group.
-
-        A later layer overrides an earlier one; within one, a phrase has one group.
-        """
+        """Takes phrases by group. A phrase has one group, and a later layer overrides an earlier one."""
         self.layers = layers
         self._kinds = {
             tuple(tokens(normal(phrase))): kind
@@ -77,7 +74,7 @@ class Lexicon:
         return hits
 
     def phrases(self, text: str) -> list[Hit]:
-        """Only the phrases. Most text has none, and is ruled out at once."""
+        """The known phrases in folded text. Most text has none, and is ruled out at once."""
         if self._starting.keys().isdisjoint(tokens(text)):
             return []
         return [hit for hit in self.scan(text) if hit.kind]

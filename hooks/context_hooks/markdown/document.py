@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from context_hooks.base.text import BOM, Span, split_lines, utf8_size
+from context_hooks.base.text import BOM, Span, line_numbers, split_lines, utf8_size
 from context_hooks.markdown import front_matter, inline, parser
 from context_hooks.markdown.parser import Block, Link
 
 ENTRY_SEPARATOR = "§"
-"""Hermes parts the entries of its memory files with a line of just this."""
+"""Hermes separates the entries of its memory files with a line of just this."""
 
 
 class Section(NamedTuple):
@@ -21,11 +21,13 @@ class Section(NamedTuple):
     """0 for the text before the first heading."""
     first: int
     last: int
-    """With its subsections, and the blank lines up to the next heading."""
+    """Its last line, counting its subsections and the blank lines up to the next heading."""
     blocks: list[Block]
-    """Its own, without the heading."""
+    """The blocks before its first subsection, without the heading."""
     above: tuple[str, ...]
     """The titles of the sections around it, outermost first."""
+    parent: int = 0
+    """The index in `Document.sections` of the section around it, or 0 if there is none."""
 
 
 class Document:
@@ -66,22 +68,23 @@ class Document:
 
     @cached_property
     def code_lines(self) -> frozenset[int]:
-        code = (block for block in _descend(self.blocks) if block.kind == "code")
-        return frozenset(number for block in code for number in range(block.first, block.last + 1))
+        spans = ((block.first, block.last) for block in _descend(self.blocks) if block.kind == "code")
+        return frozenset(line_numbers(spans))
 
     @cached_property
     def prose(self) -> list[str]:
         """The lines, with front matter, code blocks and comments blank."""
         hidden = {*self.code_lines, *range(self.front + 1)}
-        for block in _descend(self.blocks) if "<!--" in self.text else ():
-            if block.kind == "html" and block.last > block.first:
-                seen = inline.without_comments(self.source((block.first, block.last))).split("\n")
-                hidden.update(n for n, line in enumerate(seen, block.first) if not line.strip())
+        if "<!--" in self.text:
+            for block in _descend(self.blocks):
+                if block.kind == "html" and block.last > block.first:
+                    seen = inline.without_comments(self.source((block.first, block.last))).split("\n")
+                    hidden.update(n for n, line in enumerate(seen, block.first) if not line.strip())
         return ["" if n in hidden else inline.without_comments(line) for n, line in enumerate(self.lines, 1)]
 
     @cached_property
     def sections(self) -> list[Section]:
-        """In the file's order. The first is the text before any heading, which may be empty."""
+        """The sections in order. The first is the text before any heading, which may be empty."""
         sections = [Section("", 0, self.front + 1, len(self.lines), [], ())]
         unclosed = [0]
         for block in self.blocks:
@@ -92,8 +95,9 @@ class Document:
                 ended = unclosed.pop()
                 sections[ended] = sections[ended]._replace(last=block.first - 1)
             above = tuple(sections[index].title for index in unclosed)
+            title, parent = self._title(block), unclosed[-1] if unclosed else 0
             unclosed.append(len(sections))
-            sections.append(Section(self._title(block), block.level, block.first, len(self.lines), [], above))
+            sections.append(Section(title, block.level, block.first, len(self.lines), [], above, parent))
         return sections
 
     def _title(self, heading: Block) -> str:
@@ -106,7 +110,7 @@ class Document:
     @cached_property
     def title(self) -> Section | None:
         """The level-1 section that all the other headings stand under, if there is one."""
-        first = self.sections[1] if self.sections[1:] else None
+        first = self.sections[1] if len(self.sections) > 1 else None
         return first if first and first.level == 1 and first.last == len(self.lines) else None
 
     def section_at(self, line: int) -> Section:
@@ -125,27 +129,14 @@ class Document:
         while section.level:
             if section is not self.title:
                 chain.append(section)
-            section = self._parents[section.first]
+            section = self.sections[section.parent]
         return chain[::-1]
-
-    @cached_property
-    def _parents(self) -> dict[int, Section]:
-        parents, unclosed = {}, [self.sections[0]]
-        for section in self.sections[1:]:
-            while unclosed[-1].level >= section.level:
-                unclosed.pop()
-            parents[section.first] = unclosed[-1]
-            unclosed.append(section)
-        return parents
 
     @cached_property
     def chapters(self) -> list[Section]:
         """The outermost sections under the file's title: the ones that a person would move."""
-        headed = self.sections[1:]
-        outermost = [section for section in headed if not section.above]
-        if len(outermost) == 1 and outermost[0].level == 1:
-            return [section for section in headed if len(section.above) == 1]
-        return outermost
+        depth = 1 if self.title else 0
+        return [section for section in self.sections[1:] if len(section.above) == depth]
 
 
 def _descend(blocks: list[Block]) -> Iterator[Block]:

@@ -3,7 +3,6 @@
 import json
 import re
 from functools import lru_cache
-from typing import Any
 
 from context_hooks.base import yaml_nodes
 from context_hooks.base.errors import MAX_YAML_CHARS
@@ -16,10 +15,7 @@ _NEEDS_YAML = r"""^[\[\]{}"'|>&*!%@`#,?-]|: |\s#|:$|[\x00-\x1f\x7f-\x9f]"""
 
 
 def length(lines: list[str]) -> int:
-    """How many of the first lines are front matter, with its two fences.
-
-    Markdown between two rules is none.
-    """
+    """How many of the first lines are front matter, with its fences. Markdown between two rules is not."""
     if not lines or lines[0].removeprefix(BOM).rstrip() != "---":
         return 0
     end = next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in ("---", "...")), 0)
@@ -29,34 +25,44 @@ def length(lines: list[str]) -> int:
 
 
 def _simple(lines: list[str]) -> dict[str, Node] | None:
-    """Fields whose values are plain text, or one list or map of it. Most are, and the YAML parser is slow."""
+    """Reads fields that are plain text, or one list or map of it, without the slow YAML parser.
+
+    Returns None for front matter that needs the parser.
+    """
     fields: dict[str, Node] = {}
-    key = indent = ""
+    open_key = None  # The last key, if it has no value on its own line.
+    indent = None  # The indentation of the lines under that key.
     for number, line in enumerate(lines, 1):
         if not line:
             continue
         found = re.fullmatch(_SIMPLE_LINE, line)
-        if not found or (found["plain"] and re.search(_NEEDS_YAML, found["plain"])):
+        if not found or re.search(_NEEDS_YAML, found["plain"] or ""):
             return None
-        node = Node(
-            yaml_nodes.scalar(found["plain"] or "") if found["quoted"] is None else found["quoted"], number
-        )
-        if found["key"] and not found["indent"]:
-            if (key := found["key"]) in fields:
+        key, quoted = found["key"], found["quoted"]
+        node = Node(yaml_nodes.scalar(found["plain"] or "") if quoted is None else quoted, number)
+        if key and not found["indent"]:
+            if key in fields:
                 return None
-            fields[key], indent = node, ""
-            key = "" if found["plain"] or found["quoted"] is not None else key
-            continue
-        if not key or node.value is None or indent not in ("", found["indent"] + "."):
+            fields[key] = node
+            open_key = key if line == f"{key}:" else None
+            indent = None
+        elif open_key and indent in (None, found["indent"]) and (grown := _nest(fields[open_key], key, node)):
+            fields[open_key], indent = grown, found["indent"]
+        else:
             return None
-        held: Any = fields[key].value or ({} if found["key"] else [])
-        if isinstance(held, dict) != bool(found["key"]) or found["key"] in held:
-            return None
-        indent = found["indent"] + "."
-        fields[key] = fields[key]._replace(
-            value=held | {found["key"]: node} if found["key"] else [*held, node]
-        )
     return fields
+
+
+def _nest(field: Node, key: str | None, node: Node) -> Node | None:
+    """A field with one more list item, or one more key. None if that is not plainly valid."""
+    if node.value is None:
+        return None
+    held = field.value or ({} if key else [])
+    if key and isinstance(held, dict) and key not in held:
+        return field._replace(value=held | {key: node})
+    if not key and isinstance(held, list):
+        return field._replace(value=[*held, node])
+    return None
 
 
 def parse(text: str) -> dict[str, Node]:
@@ -81,7 +87,7 @@ def parse(text: str) -> dict[str, Node]:
 
 @lru_cache(maxsize=4096)
 def values(text: str) -> dict[str, object]:
-    """The plain values, and none when the front matter is broken."""
+    """The fields of a file as plain values. Broken front matter has no fields."""
     try:
         return {key: node.plain() for key, node in parse(text).items()}
     except YamlError:

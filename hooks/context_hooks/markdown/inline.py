@@ -78,6 +78,6 @@ def local_part(target: str) -> str:
     from urllib.parse import unquote
 
     path = re.sub(r":\d+(?:[-:]\d+)?$", "", re.split("[#?]", target, maxsplit=1)[0])
-    return (
-        "" if re.match(r"[A-Za-z][\w+.-]*:|//|www\.", path) or re.search(r"[{}$<>*]", path) else unquote(path)
-    )
+    if re.match(r"[A-Za-z][\w+.-]*:|//|www\.", path) or re.search(r"[{}$<>*]", path):
+        return ""
+    return unquote(path)

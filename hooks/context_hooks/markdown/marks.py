@@ -17,7 +17,7 @@ class Mark(NamedTuple):
     rest: str
     line: int
     covers: int
-    """Its own line when it shares that with other text, and else the next."""
+    """The line that it applies to: its own if that has other text, and else the next."""
 
     @property
     def is_file_waiver(self) -> bool:
@@ -30,9 +30,8 @@ def read_marks(document: Document) -> list[Mark]:
     """The marks outside code blocks and code spans."""
     if "context-hooks" not in document.text:
         return []
-    lines = [
-        "" if n in document.code_lines else _without_code(line) for n, line in enumerate(document.lines, 1)
-    ]
+    in_code = document.code_lines
+    lines = ["" if n in in_code else _without_code(line) for n, line in enumerate(document.lines, 1)]
     text = "\n".join(lines)
     marks, line, position = [], 1, 0
     for start, end in inline.comments(text):
@@ -41,9 +40,8 @@ def read_marks(document: Document) -> list[Mark]:
         if found := re.fullmatch(r"context-hooks ?[:：] ?([\w-]*) ?(.*)", content):
             last = line + text.count("\n", start, end)
             beside = document.prose[line - 1] if last == line else lines[line - 1].partition("<!--")[0]
-            covers = (
-                line if beside.strip("> \t") or line <= document.front else _next_text(document, last + 1)
-            )
+            stands_alone = not beside.strip("> \t") and line > document.front
+            covers = _next_text(document, last + 1) if stands_alone else line
             marks.append(Mark(found[1].lower(), found[2], line, covers))
     return marks
 

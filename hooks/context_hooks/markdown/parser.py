@@ -22,13 +22,14 @@ _BLOCKS = {
     "TableRow": "row",
     "FootnoteDefinition": "footnote",
 }
+_INLINE = {"Code": "code", "InlineHtml": "html"}
 
 
 class Block(NamedTuple):
     kind: str
     first: int
     last: int
-    """Never a trailing blank line."""
+    """Its last line, which is never a trailing blank one."""
     children: list[Block]
     level: int = 0
 
@@ -38,7 +39,7 @@ class Link(NamedTuple):
     line: int
     last: int
     label: str = ""
-    """Of a reference link or a definition."""
+    """The label of a reference link or a definition."""
 
 
 class Run(NamedTuple):
@@ -64,9 +65,9 @@ class _Events:
     def span(self, start: int, end: int) -> tuple[int, int]:
         first, last = self.line(start), self.line(max(start, end - 1))
         # A range may run on into the indentation or quote marks of the next block.
-        while last > first and not self.data[self._starts[last - 1] : min(end, self._starts[last])].strip(
-            b" \t\r\n>"
-        ):
+        while last > first:
+            if self.data[self._starts[last - 1] : min(end, self._starts[last])].strip(b" \t\r\n>"):
+                break
             last -= 1
         return first, last
 
@@ -126,9 +127,12 @@ def definitions(text: str) -> list[Link]:
     """The footnotes, and the `[label]: target` lines that the parser consumes without an event."""
     if "]:" not in text:
         return []
-    top, lines = blocks(text), text.split("\n")
-    taken = {n for block in top if block.kind != "footnote" for n in range(block.first, block.last + 1)}
-    footnote_ends = {block.first: block.last for block in top if block.kind == "footnote"}
+    lines, taken, footnote_ends = text.split("\n"), set[int](), {}
+    for block in blocks(text):
+        if block.kind == "footnote":
+            footnote_ends[block.first] = block.last
+        else:
+            taken.update(range(block.first, block.last + 1))
     found = []
     for number, line in enumerate(lines, 1):
         if number not in taken and (match := re.match(r" {0,3}\[([^\]]+)\]:\s*(?:<([^>]*)>|(\S*))", line)):
@@ -144,24 +148,31 @@ def runs(text: str) -> Iterator[Run]:
     """The inline source outside code blocks, and each line of an HTML block that opens with a comment."""
     events = _Events(text)
     data = events.data
-    items = 0
+    open_items = 0
     in_code = in_comment = False
     pending: tuple[int, int] | None = None
+
+    def run(kind: str, start: int, end: int) -> Run:
+        return Run(kind, data[start:end].decode(), events.line(start), open_items > 0)
+
     for name, tag, _, start, end in events.read():
         if name == "Text" and not in_code:
-            escaped = data[start - 1 : start] == b"\\"
-            pending = (pending[0] if pending else start - escaped, end)
+            if pending:
+                start = pending[0]
+            elif data[start - 1 : start] == b"\\":
+                start -= 1  # The parser leaves out the backslash of an escape.
+            pending = start, end
             continue
         if pending:
-            yield Run("text", data[pending[0] : pending[1]].decode(), events.line(pending[0]), items > 0)
+            yield run("text", *pending)
             pending = None
-        if name in ("Code", "InlineHtml"):
-            kind = "code" if name == "Code" else "html"
-            yield Run(kind, data[start:end].decode(), events.line(start), items > 0)
+        if name in _INLINE:
+            yield run(_INLINE[name], start, end)
         elif name == "Html" and in_comment and b"-->" in data[start:end]:
-            yield Run("text", data[start:end].decode().rpartition("-->")[2], events.line(start), items > 0)
+            yield run("text", data.rindex(b"-->", start, end) + 3, end)
         elif name in ("Start", "End"):
-            opens = name == "Start"
-            items += (1 if opens else -1) * (tag == "Item")
-            in_code = opens and tag == "CodeBlock"
-            in_comment = opens and tag == "HtmlBlock" and data[start:end].lstrip().startswith(b"<!--")
+            if tag == "Item":
+                open_items += 1 if name == "Start" else -1
+            in_code = (name, tag) == ("Start", "CodeBlock")
+            opens_html = (name, tag) == ("Start", "HtmlBlock")
+            in_comment = opens_html and data[start:end].lstrip().startswith(b"<!--")

@@ -5,7 +5,7 @@ row or shift its cells, so rows are read here, from the lines that the parser sa
 """
 
 import re
-from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 _CELL_PIECE = r"\\.|\[\[[^\[\]]*\]\]|\||[^\\\[|]+|."
@@ -29,11 +29,14 @@ def cells(line: str) -> list[str]:
             if piece == "|":
                 pieces.append([])
             else:
-                pieces[-1].append("|" if piece == "\\|" else piece.replace("\\|", "|"))
+                pieces[-1].append(piece.replace("\\|", "|"))
         found = ["".join(cell) for cell in pieces]
     else:
         found = line.split("|")
-    found = found[line.startswith("|") : -1 if line.endswith("|") and not found[-1] else None]
+    if line.endswith("|") and not found[-1]:
+        found.pop()
+    if line.startswith("|"):
+        found = found[1:]
     return [cell.strip() for cell in found]
 
 
@@ -41,35 +44,37 @@ def _is_divider(line: str) -> bool:
     return "|" in line and "-" in line and not line.strip("|-: \t>")
 
 
-def tables(lines: list[str]) -> Iterator[Table]:
+def tables(lines: list[str]) -> list[Table]:
+    found: list[Table] = []
     table: Table | None = None
     interrupted = False
-    for number, line in enumerate(lines, 1):
+    for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         if table is None and "|" not in line:
             continue
         bare = line.lstrip("> \t")
-        following = lines[number] if number < len(lines) else ""
-        # Among rows, `| - | - |` is an empty row and not the start of another table.
-        starts = _is_divider(following) and (table is None or interrupted or "--" in following)
         if not bare:
             interrupted = True
-        elif "|" in bare and starts and not _is_divider(line):
-            if table:
-                yield table
+        elif _is_header(line, following, among_rows=table is not None and not interrupted):
             table, interrupted = Table(Row(number, cells(line)), []), False
-        elif table and "|" in bare and _continues(table, bare, interrupted):
+            found.append(table)
+        elif table and _continues(table, bare, interrupted):
             interrupted = False
             if not _is_divider(line):
                 table.rows.append(Row(number, cells(line)))
-        elif table and (interrupted or bare.startswith("#")):
-            yield table
+        elif interrupted or bare.startswith("#"):
             table = None
-    if table:
-        yield table
+    return found
+
+
+def _is_header(line: str, following: str, among_rows: bool) -> bool:
+    if among_rows and "--" not in following:
+        return False  # There, `| - | - |` is an empty row and not the start of another table.
+    return "|" in line and _is_divider(following) and not _is_divider(line)
 
 
 def _continues(table: Table, line: str, interrupted: bool) -> bool:
     if line.startswith("|"):
         return True
-    is_block = re.match(r"#{1,6} |[-*+] (?!\|)", line)
-    return not is_block and (not interrupted or len(cells(line)) >= max(2, len(table.header.cells) - 1))
+    if "|" not in line or re.match(r"#{1,6} |[-*+] (?!\|)", line):
+        return False
+    return not interrupted or len(cells(line)) >= max(2, len(table.header.cells) - 1)

@@ -126,7 +126,9 @@ def _starting_folders(selector: FileSelector) -> dict[str, list[str]]:
     found = {}
     for agent, profile in PROFILES.items():
         if starts := [
-            folder for folder in profile.starts(finder) if not (profile.gives_way and folder in homes)
+            folder
+            for folder in profile.starts(finder)
+            if not (profile.yields_to_other_agents and folder in homes)
         ]:
             found[agent] = starts
     return found

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from context_hooks.base.cache import Cache, digest
 from context_hooks.snapshot.recorder import Recorder
 from context_hooks.tokens import vocabulary
-from context_hooks.tokens.vocabulary import ENCODINGS
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
-
-__all__ = ["ENCODINGS", "TokenCounter"]
 
 _LONGEST_PIECE = 4096
 
@@ -38,13 +36,12 @@ class TokenCounter:
         return int(self._cache.file("tokens", self._name).memo(digest(text), lambda: self._encode(text)))
 
     def _encode(self, text: str) -> int:
-        import re
-
         # tiktoken is quadratic in one unbroken run. No real word comes near this length.
         runs = rf"(?<!\S)(\S{{{_LONGEST_PIECE},}})|(?<!\s)(\s{{{_LONGEST_PIECE},}})"
         total = 0
         for index, piece in enumerate(re.split(runs, text)):
-            step = _LONGEST_PIECE if index % 3 else len(piece) + 1
+            is_long_run = index % 3 != 0  # Each ordinary piece is followed by the pattern's two groups.
+            step = _LONGEST_PIECE if is_long_run else len(piece) + 1
             for start in range(0, len(piece or ""), step):
                 total += len(self._encoding.encode_ordinary(piece[start : start + step]))
         return total

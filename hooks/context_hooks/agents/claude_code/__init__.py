@@ -28,22 +28,36 @@ _OWN_SETTINGS = {"permissions", "enabledPlugins", "statusLine", "hooks", "output
 
 
 def starts(finder: AgentFileFinder) -> list[str]:
-    here = finder.at_root(".claude") or memory.default_index(Loader(finder.snapshot, "", CAPS))
-    return sorted({*finder.folders(*_OWN_FILES), *([""] if here else [])})
+    folders = finder.folders(*_OWN_FILES)
+    if finder.at_root(".claude") or memory.default_index(Loader(finder.snapshot, "", CAPS)):
+        return sorted({"", *folders})
+    return folders
 
 
 def load(loader: Loader) -> None:
-    snapshot = loader.snapshot
     is_home = _is_home(loader)
     home = "" if is_home else loader.home(".claude", "CLAUDE_CONFIG_DIR")
     project = child(loader.start, ".claude")
-    layers = [loader.settings(path) for path in (child(home, "settings.json"), f"{project}/settings.json")]
-    layers.append(loader.settings(f"{project}/settings.local.json"))
-    files = Instructions(
-        loader, [pattern for layer in layers for pattern in strings(layer.get("claudeMdExcludes"))], is_home
-    )
+    paths = (child(home, "settings.json"), f"{project}/settings.json", f"{project}/settings.local.json")
+    layers = [loader.settings(path) for path in paths]
+    _load_instructions(loader, home, layers, is_home)
 
-    files.load(snapshot.names.name(_MANAGED), "managed", trusted=True)
+    merged = layers[0] | layers[1] | layers[2]
+    memory.load(loader, merged)
+    for name in ("MEMORY.md", "memory/MEMORY.md", ".claude/MEMORY.md", ".claude/memory/MEMORY.md"):
+        loader.mark_not_loaded(name, "nothing imports it, and autoMemoryDirectory does not point at it")
+    own_folders = [*(child(folder, ".claude") for folder in reversed(down_to(loader.start))), home]
+    _add_chosen(loader, own_folders, "output-styles", merged.get("outputStyle"))
+    if _add_chosen(loader, own_folders, "agents", merged.get("agent")):
+        loader.add_whole(f"{project}/agent-memory/{merged['agent']}/MEMORY.md", "agents")
+    listing.load(loader, own_folders, merged.get("skillOverrides"))
+
+
+def _load_instructions(loader: Loader, home: str, layers: list[dict[str, Any]], is_home: bool) -> None:
+    """Loads each CLAUDE.md and rule, and then each AGENTS.md that they do not turn off."""
+    excludes = [pattern for layer in layers for pattern in strings(layer.get("claudeMdExcludes"))]
+    files = Instructions(loader, excludes, is_home)
+    files.load(loader.snapshot.names.name(_MANAGED), "managed", trusted=True)
     files.load(child(home, "CLAUDE.md"), "user", trusted=True)
     files.load_rules(child(home, "rules"), trusted=True)
     folders = [*_above(loader), *down_to(loader.start)]
@@ -57,20 +71,10 @@ def load(loader: Loader) -> None:
     for path in (child(folder, name) for folder in folders for name in ("AGENTS.md", ".claude/AGENTS.md")):
         if not (has_shared or has_personal) or mode == "claude-md-and-agents-md":
             files.load(path, "start")
-        elif not has_shared and (real := snapshot.file(path)) and real not in loader.seen:
+        elif not has_shared and (real := loader.snapshot.file(path)) and real not in loader.seen:
             reason = "Claude Code skips this file, since a CLAUDE.local.md turns it off"
             loader.report_not_loaded(path, reason, "put @AGENTS.md in CLAUDE.local.md")
         loader.mark_not_loaded(path, "a CLAUDE.md turns it off; put @AGENTS.md in CLAUDE.md to load it")
-
-    merged: dict[str, Any] = layers[0] | layers[1] | layers[2]
-    memory.load(loader, merged)
-    for name in ("MEMORY.md", "memory/MEMORY.md", ".claude/MEMORY.md", ".claude/memory/MEMORY.md"):
-        loader.mark_not_loaded(name, "nothing imports it, and autoMemoryDirectory does not point at it")
-    own_folders = [*(child(folder, ".claude") for folder in reversed(down_to(loader.start))), home]
-    _add_chosen(loader, own_folders, "output-styles", merged.get("outputStyle"))
-    if _add_chosen(loader, own_folders, "agents", merged.get("agent")):
-        loader.add_whole(f"{project}/agent-memory/{merged['agent']}/MEMORY.md", "agents")
-    listing.load(loader, own_folders, merged.get("skillOverrides"))
 
 
 def _is_home(loader: Loader) -> bool:
@@ -82,10 +86,7 @@ def _is_home(loader: Loader) -> bool:
 
 
 def _above(loader: Loader) -> list[str]:
-    """The folders above the root.
-
-    A worktree inside its repository does not load the main checkout's files.
-    """
+    """The folders above the root. For a worktree inside its repository, they end below the main checkout."""
     names, git = loader.snapshot.names, loader.snapshot.git
     main = names.name(os.path.dirname(git.folder)) if git and git.folder.endswith(f"{os.sep}.git") else None
     return list(takewhile(lambda folder: folder != main, names.above()))
@@ -93,13 +94,10 @@ def _above(loader: Loader) -> list[str]:
 
 def _add_chosen(loader: Loader, folders: list[str], kind: str, name: object) -> bool:
     """Adds the output style or the main agent that a setting names, and says whether there is one."""
-    for path in (
-        path for folder in folders if name for path in loader.snapshot.walk(child(folder, kind), ".md")
-    ):
-        if name in (
-            loader.fields(path).get("name"),
-            path.rpartition("/")[2][:-3],
-        ):
+    if not name:
+        return False
+    for path in loader.files_under([child(folder, kind) for folder in folders], ".md"):
+        if name in (loader.fields(path).get("name"), path.rpartition("/")[2].removesuffix(".md")):
             return loader.add_body(path, kind) is not None
     return False
 

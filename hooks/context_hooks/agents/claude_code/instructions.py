@@ -1,12 +1,13 @@
 """Claude Code's instruction files and rules, with their imports."""
 
 import re
-from collections.abc import Iterator
 
 from context_hooks.agents import imports
 from context_hooks.agents.boot_set import Cut
 from context_hooks.agents.claude_code import syntax
-from context_hooks.agents.loader import Loader, strings
+from context_hooks.agents.claude_code.syntax import Import
+from context_hooks.agents.loader import Loader, glob_patterns
+from context_hooks.base.errors import MAX_NESTING
 from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import Gauge, format_limit
@@ -14,7 +15,7 @@ from context_hooks.base.text import Source, clip, split_lines, utf8_size
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.markdown import front_matter
 from context_hooks.snapshot import paths
-from context_hooks.snapshot.paths import is_outside, is_within, parent
+from context_hooks.snapshot.paths import is_outside, is_within
 
 _OTHER_TOOLS_KEYS = ("globs", "glob", "applyto", "paths", "path")
 
@@ -47,20 +48,24 @@ class Instructions:
                 loader.mark_not_loaded(path, "only rule files that end in .md load")
             elif is_outside(real) and not is_outside(folder):
                 loader.mark_not_loaded(path, "a rule that links out of the repository does not load")
-            elif not _is_lazy(self._snapshot.text(real)):
-                if self.load(path, "rules", trusted):
-                    loader.findings += _loads_by_mistake(real, self._snapshot.text(real))
-            elif source := self._open(path):
-                before = len(loader.files)
-                self._follow(source, 0, trusted)
-                loader.seen.discard(real)
-                for file in loader.files[before:]:
-                    if file.importer == real:
-                        message = f"this rule loads on demand, but its import {file.path} loads every time"
-                        line = int(file.via.rpartition(":")[2])
-                        loader.findings.append(
-                            Finding("always-loaded", real, line, message, "link to it instead")
-                        )
+            elif _is_on_demand(self._snapshot.text(real)):
+                self._load_imports_only(path, trusted)
+            elif self.load(path, "rules", trusted):
+                _report_if_loaded_by_mistake(loader, real)
+
+    def _load_imports_only(self, path: str, trusted: bool) -> None:
+        """Loads the imports of a rule that loads on demand, since they do not wait for it."""
+        loader, rule = self._loader, self._open(path)
+        if rule is None:
+            return
+        before = len(loader.files)
+        self._follow(rule, 0, trusted)
+        loader.seen.discard(rule.path)
+        for file in loader.files[before:]:
+            if file.importer == rule.path:
+                message = f"this rule loads on demand, but its import {file.path} loads every time"
+                line = int(file.via.rpartition(":")[2])
+                loader.report("always-loaded", rule.path, line, message, "link to it instead")
 
     def _open(self, path: str) -> Source | None:
         real = self._snapshot.file(path)
@@ -81,59 +86,67 @@ class Instructions:
             self._loader.add(source, via, syntax.strip(source.text).text, importer)
 
     def _follow(self, source: Source, depth: int, trusted: bool) -> None:
-        loader, snapshot, importer = self._loader, self._snapshot, source.path
+        loader, importer = self._loader, source.path
         if len(source.text) > loader.caps["file_bytes"]:
             return
-        for line, target, flaw in syntax.imports(source.text):
-            is_own = self._is_home and target.startswith("~/.claude/")
-            real = snapshot.file(
-                snapshot.names.join(
-                    *(("", target.removeprefix("~/.claude/")) if is_own else (parent(importer), target))
-                )
-            )
-            if real is None and target.startswith("~/") and not is_own and not is_outside(importer):
-                loader.findings.append(_personal_import(importer, line, target))
-            elif real is None:
-                loader.findings += () if flaw else imports.not_found(snapshot, importer, line, target)
-            elif real in loader.seen:
+        for found in syntax.imports(source.text):
+            real = self._resolve(importer, found)
+            if real is None or real in loader.seen:
                 continue
-            elif flaw := flaw or syntax.flaw(target):
-                loader.findings.append(imports.dead(importer, line, target, *flaw))
+            if flaw := found.flaw or syntax.flaw(found.target):
+                self._report(importer, found, flaw)
             elif not trusted and not is_within(real, loader.start):
-                loader.mark_not_loaded(
-                    real, f"{importer} imports it from outside the starting folder, which needs approval"
-                )
-                if target.startswith("~/") and not is_outside(importer):
-                    loader.findings.append(_personal_import(importer, line, target))
-                elif is_within(importer, loader.start):
-                    reason = (
-                        f"it lies outside {loader.start or 'the project'}, so each user must approve it first"
-                    )
-                    loader.findings.append(
-                        imports.dead(importer, line, target, reason, "move the file inside")
-                    )
-            elif depth >= min(loader.caps["import_depth"], 100):
-                loader.findings.append(imports.too_deep(importer, line, target, depth))
+                self._report_unapproved(importer, found, real)
+            elif depth >= min(loader.caps["import_depth"], MAX_NESTING):
+                self._report(importer, found, imports.too_deep(depth))
             elif imported := self._open(real):
-                self._add(imported, f"{importer}:{line}", importer)
+                self._add(imported, f"{importer}:{found.line}", importer)
                 self._follow(imported, depth + 1, trusted)
 
+    def _resolve(self, importer: str, found: Import) -> str | None:
+        """The file that an import leads to. If there is none, this reports why."""
+        snapshot, target = self._snapshot, found.target
+        is_own = self._is_home and target.startswith("~/.claude/")
+        if is_own:
+            real = imports.resolve(snapshot, "", target.removeprefix("~/.claude/"))
+        else:
+            real = imports.resolve(snapshot, importer, target)
+        if real:
+            return real
+        if target.startswith("~/") and not is_own and not is_outside(importer):
+            self._loader.findings.append(_personal_import(importer, found))
+        elif not found.flaw and (flaw := imports.not_found(snapshot, importer, target)):
+            self._report(importer, found, flaw)
+        return None
 
-def _personal_import(importer: str, line: int, target: str) -> Finding:
-    message = f"@{clip(target)} is not counted: it loads only for a user who has it and approves the import"
+    def _report_unapproved(self, importer: str, found: Import, real: str) -> None:
+        loader = self._loader
+        reason = f"{importer} imports it from outside the starting folder, which needs approval"
+        loader.mark_not_loaded(real, reason)
+        if found.target.startswith("~/") and not is_outside(importer):
+            loader.findings.append(_personal_import(importer, found))
+        elif is_within(importer, loader.start):
+            reason = f"it lies outside {loader.start or 'the project'}, so each user must approve it first"
+            self._report(importer, found, (reason, "move the file inside"))
+
+    def _report(self, importer: str, found: Import, flaw: imports.Flaw) -> None:
+        self._loader.findings.append(imports.dead(importer, found.line, found.target, *flaw))
+
+
+def _personal_import(importer: str, found: Import) -> Finding:
+    target = clip(found.target)
+    message = f"@{target} is not counted: it loads only for a user who has it and approves the import"
     advice = "if everyone needs it, move it into the repository"
-    return Finding("dead-import", importer, line, message, advice, level=Severity.NOTE)
+    return Finding("dead-import", importer, found.line, message, advice, level=Severity.NOTE)
 
 
-def _is_lazy(text: str) -> bool:
-    patterns = [
-        part.strip() for path in strings(front_matter.values(text).get("paths")) for part in path.split(",")
-    ]
-    return any(pattern not in ("", "**") for pattern in patterns)
+def _is_on_demand(text: str) -> bool:
+    return bool(glob_patterns(front_matter.values(text).get("paths")) - {"", "**"})
 
 
-def _loads_by_mistake(path: str, text: str) -> Iterator[Finding]:
-    """The finding, if any, for a rule file that loads at start although it was meant not to."""
+def _report_if_loaded_by_mistake(loader: Loader, path: str) -> None:
+    """Reports a rule file that loads at start although it was meant not to."""
+    text = loader.snapshot.text(path)
     example = 'begin the file with `---`, `paths: ["src/**"]`, `---`'
     head = text[:4000]
     key = re.search(rf"(?im)^({'|'.join(_OTHER_TOOLS_KEYS)})\s*:", head)
@@ -153,4 +166,4 @@ def _loads_by_mistake(path: str, text: str) -> Iterator[Finding]:
             cause = "its front matter does not start on line 1"
         else:
             return
-    yield Finding("always-loaded", path, line, f"this rule loads in every session: {cause}", example)
+    loader.report("always-loaded", path, line, f"this rule loads in every session: {cause}", example)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, dig, strings
-from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip, utf16_size
 from context_hooks.snapshot.paths import child, is_outside, parent
 
@@ -14,20 +13,31 @@ _FIRST_LINE_CHARS = 100
 
 def load(loader: Loader, folders: Sequence[str], overrides: object) -> None:
     """Lists the entries of some `.claude` folders. Of two with one name, the earlier folder's wins."""
-    snapshot, most = loader.snapshot, loader.caps["description_chars"]
-    room = loader.caps["listing_chars"]
-    names: set[str] = set()
-    overflow = []
+    skills: dict[str, str] = {}
     for name, path in (entry for folder in folders for entry in _skills_and_commands(loader, folder)):
         fields = loader.fields(path)
-        if name in names or fields.get("disable-model-invocation") in (True, "true") or fields.get("paths"):
+        if fields.get("disable-model-invocation") not in (True, "true") and not fields.get("paths"):
+            skills.setdefault(name, path)
+    _list_skills(loader, skills, overrides)
+    subagents: dict[str, ListedEntry] = {}
+    for path in loader.files_under([child(folder, "agents") for folder in folders], ".md"):
+        fields = loader.fields(path)
+        if fields.get("name") and fields.get("description"):
+            name = str(fields["name"])
+            subagents.setdefault(name, ListedEntry(name, path, f"- {name}: {fields['description']}"))
+    loader.listed += subagents.values()
+
+
+def _list_skills(loader: Loader, paths: dict[str, str], overrides: object) -> None:
+    """Lists skills and commands, given by name. Once the list is full, only their names are sent."""
+    most, room = loader.caps["description_chars"], loader.caps["listing_chars"]
+    overflow = []
+    for name, path in paths.items():
+        if dig(overrides, name) == "name-only":
+            loader.listed.append(ListedEntry(name, path, f"- {name}"))
+        if dig(overrides, name) in ("name-only", "off"):
             continue
-        names.add(name)
-        if shown := dig(overrides, name) in ("off", "name-only") and dig(overrides, name):
-            loader.listed += [ListedEntry(name, path, f"- {name}")] if shown == "name-only" else []
-            continue
-        described = strings(fields.get("description")) or [_first_line(snapshot.text(path))]
-        about = " - ".join(part.strip() for part in [*described, *strings(fields.get("when_to_use"))])
+        about = _description(loader, path)
         text = f"- {name}: {about if len(about) <= most else about[: most - 1] + '…'}"
         room -= utf16_size(text)
         loader.listed.append(ListedEntry(name, path, text if room >= 0 else f"- {name}"))
@@ -35,21 +45,14 @@ def load(loader: Loader, folders: Sequence[str], overrides: object) -> None:
             overflow.append(path)
         elif len(about) > most:
             message = f"Claude Code keeps {most:,} of this description's {len(about):,} chars"
-            loader.findings.append(Finding("listing-cut", path, 1, message, "shorten it", amount=len(about)))
+            loader.report("listing-cut", path, 1, message, "shorten it", amount=len(about))
     if overflow:
         message = (
             f"the list of skills and commands passes {loader.caps['listing_chars']:,} chars, so Claude Code"
             f" sends {len(overflow):,} or more by name only"
         )
         advice = "shorten the descriptions, or switch skills off with `skillOverrides`"
-        loader.findings.append(Finding("listing-cut", overflow[0], 1, message, advice, amount=len(overflow)))
-    subagents: dict[str, ListedEntry] = {}
-    for path in (path for folder in folders for path in snapshot.walk(child(folder, "agents"), ".md")):
-        fields = loader.fields(path)
-        if fields.get("name") and fields.get("description"):
-            name = str(fields["name"])
-            subagents.setdefault(name, ListedEntry(name, path, f"- {name}: {fields['description']}"))
-    loader.listed += subagents.values()
+        loader.report("listing-cut", overflow[0], 1, message, advice, amount=len(overflow))
 
 
 def _skills_and_commands(loader: Loader, folder: str) -> Iterator[tuple[str, str]]:
@@ -67,5 +70,11 @@ def _skills_and_commands(loader: Loader, folder: str) -> Iterator[tuple[str, str
         yield path.removeprefix(f"{commands}/").removesuffix(".md").replace("/", ":"), path
 
 
-def _first_line(text: str) -> str:
-    return clip(syntax.strip(text).text.partition("\n")[0].lstrip("# "), _FIRST_LINE_CHARS)
+def _description(loader: Loader, path: str) -> str:
+    """A skill's `description`, or else its first line, followed by its `when_to_use`."""
+    fields = loader.fields(path)
+    parts = strings(fields.get("description"))
+    if not parts:
+        first_line = syntax.strip(loader.snapshot.text(path)).text.partition("\n")[0]
+        parts = [clip(first_line.lstrip("# "), _FIRST_LINE_CHARS)]
+    return " - ".join(part.strip() for part in [*parts, *strings(fields.get("when_to_use"))])

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,9 +13,8 @@ from context_hooks.agents.loader import Loader, dig
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import utf16_size, utf16_slice
 
-_COMPACTED_SHARE = (
-    0.7  # From 160 of 200 lines, the client tells the model to drop entries until it is under 140.
-)
+# From 160 of 200 lines, the client tells the model to drop entries until it is under 140.
+_COMPACTED_SHARE = 0.7
 VIA = "auto-memory"
 SUBAGENT_FOLDERS = (".claude/agent-memory/", ".claude/agent-memory-local/")
 
@@ -27,9 +27,8 @@ def cut(index: Stripped, caps: Mapping[str, int], lead: str = "Claude Code keeps
     if utf16_size(kept) > most_units:
         line_end = utf16_slice(kept, 0, most_units + 1).rfind("\n")
         kept = kept[:line_end] if line_end > 0 else utf16_slice(kept, 0, most_units)
-    lost = tuple(
-        (index.lines[a - 1], index.lines[b - 1]) for a, b in lost_between(text, len(kept), len(text))
-    )
+    spans = lost_between(text, len(kept), len(text))
+    lost = tuple((index.lines[first - 1], index.lines[last - 1]) for first, last in spans)
     lines = Gauge(text.count("\n") + 1 if text else 0, most_lines, "lines")
     rule = f"{lead} the first {most_lines:,} lines or {most_units:,} chars"
     return Cut(rule, (lines, Gauge(utf16_size(text), most_units, "chars")), lost)
@@ -42,9 +41,7 @@ def default_index(loader: Loader) -> str | None:
     roots = [snapshot.names.root if snapshot.git else snapshot.names.absolute(loader.start)]
     if snapshot.git and os.path.basename(snapshot.git.folder) == ".git":
         roots.append(os.path.dirname(snapshot.git.folder))
-    slugs = (
-        "".join(c if c.isascii() and c.isalnum() else "-" * utf16_size(c) for c in root) for root in roots
-    )
+    slugs = [re.sub("[^A-Za-z0-9]", lambda other: "-" * utf16_size(other[0]), root) for root in roots]
     return loader.first_of(projects, *(f"{slug}/memory/MEMORY.md" for slug in slugs))
 
 

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from context_hooks.agents.imports import Flaw, needs_dot
 from context_hooks.base.text import BOM, JS_SPACE
 from context_hooks.markdown import inline, parser
 
 _IMPORT = r"(?:^|(?<=\s)|(?P<opener>(?<=[(\"'])))@(?P<target>(?:[^\s\\]|\\ ){1,1024}+)(?![^\s\\])"
+_PUNCTUATION = ".,;:!?)]}"
+_NEEDS_SPACE = ("@ must follow a space", "put a space before the @")
 _TEXT_KINDS = (
     "md txt text rst adoc org tex json yaml yml toml ini cfg conf env csv xml html htm css scss"
     " lock log diff patch js mjs cjs jsx ts tsx py pyi go rs rb java kt swift c h cpp hpp cs php"
@@ -25,7 +28,7 @@ class Stripped(NamedTuple):
 class Import(NamedTuple):
     line: int
     target: str
-    flaw: tuple[str, str] | None
+    flaw: Flaw | None
     """Why it is no import although it looks like one, and what to do."""
 
 
@@ -83,24 +86,25 @@ def imports(text: str) -> list[Import]:
     found = []
     for run in parser.runs(body.removeprefix(BOM)):
         # In a list item, Claude Code also searches the raw text, so backticks protect less.
-        for match in re.finditer(_IMPORT, run.source) if run.kind == "text" or run.listed else ():
+        if run.kind != "text" and not run.listed:
+            continue
+        for match in re.finditer(_IMPORT, run.source):
+            is_glued = match["opener"] is not None
             target = match["target"].partition("#")[0].replace("\\ ", " ")
-            bare = target.rstrip(".,;:!?)]}" + ("\"'" if match["opener"] is not None else ""))
-            target = bare if bare.endswith(".md") else target
-            glued = (
-                ("@ must follow a space", "put a space before the @") if match["opener"] is not None else None
-            )
-            if target and (run.kind == "text" or not glued):
-                found.append(Import(dropped + run.line, target, glued))
+            bare = target.rstrip(_PUNCTUATION + "\"'" if is_glued else _PUNCTUATION)
+            if bare.endswith(".md"):
+                target = bare
+            if target and (run.kind == "text" or not is_glued):
+                found.append(Import(dropped + run.line, target, _NEEDS_SPACE if is_glued else None))
     return list(dict.fromkeys(found))
 
 
-def flaw(target: str) -> tuple[str, str] | None:
+def flaw(target: str) -> Flaw | None:
     """Why the import of a file that exists is not followed, and what to do."""
     stem, _, kind = target.rstrip("/").rpartition("/")[2].rpartition(".")
     if not re.match(r"~/|[/A-Za-z0-9._-]", target):
-        return f"a path cannot start with {target[0]!r}", f"write @./{target}"
-    if target[-1] in ".,;:!?)]}":
+        return needs_dot(target)
+    if target[-1] in _PUNCTUATION:
         return "punctuation is dropped only after .md", "put a space before the punctuation"
     if stem and kind.lower() not in _TEXT_KINDS.split():
         return f"Claude Code does not import .{kind} files", "rename it to .md, or link to it instead"
