@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test quick demo bench install docs golden
+.PHONY: test quick demo bench install docs golden pins
 
 test: install
 	$(BIN)/ruff check .
@@ -28,6 +28,10 @@ golden: install
 docs: install
 	$(BIN)/python -c 'from context_hooks.commands.explain import rules_page; print(rules_page())' > docs/rules.md
 	$(BIN)/python -c 'import json; from context_hooks.config.keys import schema; print(json.dumps(schema(), indent=2))' > docs/config.schema.json
+
+# The exact versions that action.yml installs, with the build backend.
+pins: install
+	echo hatchling | $(BIN)/uv pip compile -q --python-version 3.13 --no-header --no-annotate pyproject.toml - > action-requirements.txt
 
 install: $(VENV)/.installed
 

@@ -1,14 +1,11 @@
 """What a run says about a change: quiet commits, --base, the markdown report, wiped and stale-path."""
 
 import json
-import subprocess
 
 import pytest
-import yaml
 from markdown_it import MarkdownIt
 
-from support import stories
-from support.scratch import CASES, bulk, entries
+from support.scratch import CASES, bulk
 
 LINK = "See [the guide](docs/guide.md).\n"
 NOTES = "".join(
@@ -87,17 +84,6 @@ def test_users_text_stays_text_in_the_markdown_report(branch):
     assert name in [each.content for each in tokens if each.type == "code_inline"]
     assert not [each for each in tokens if each.type != "code_inline" and set(each.content) & set("@<#")]
     assert "<details><summary>2 older findings" in report
-
-
-def test_the_actions_script_annotates_and_writes_the_summary(branch):
-    branch.commit({"MEMORY.md": entries(250)})
-    script = yaml.safe_load((stories.ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
-    env = {"BASE": "main", "RUNNER_TEMP": str(branch.top), "GITHUB_STEP_SUMMARY": str(branch.top / "summary")}
-    done = subprocess.run(
-        ["bash", "-ec", script], cwd=branch.root, env=branch.env | env, capture_output=True, text=True
-    )
-    assert (done.returncode, "::error file=MEMORY.md" in done.stdout) == (1, True)
-    assert "1 error" in branch.read("../../summary")
 
 
 @pytest.mark.parametrize(

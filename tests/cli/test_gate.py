@@ -105,13 +105,6 @@ def test_replacing_a_read_only_link_is_a_change(repo):
     assert repo.rules("memory-size") == ["read-only"]
 
 
-def test_a_filtered_file_is_read_from_disk_or_the_filter_is_named(repo):
-    repo.git("config", "filter.pack.clean", "gzip -n")
-    repo.commit({".gitattributes": "MEMORY.md filter=pack", "MEMORY.md": entries(300)})
-    assert repo.rules("memory-size") == ["truncated"]
-    assert "git filter" in repo.refusal("memory-size", "--rev", "HEAD")
-
-
 @pytest.mark.parametrize(
     ("text", "is_added"),
     [

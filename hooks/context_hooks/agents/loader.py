@@ -130,7 +130,7 @@ class Loader:
     def fields(self, path: str) -> dict[str, object]:
         """A file's front matter. It is cached by blob, since a project may have hundreds of skills."""
         real = self.snapshot.file(path) or path
-        blob = self.snapshot.blob_id(real)
+        blob = self.snapshot.cache_key(real)
         if not blob or not self._store:
             return front_matter.values(self.snapshot.text(real))
         cached = self._store.file("front-matter")

@@ -33,6 +33,8 @@ class Source(NamedTuple):
     unread: int = 0
     """The size of a file that could not be read as text."""
     encoding: str = "utf-8"
+    legible: str = ""
+    """What can be made out in a file that could not be decoded."""
 
     def checked(self) -> str:
         """The text. Raises InputError for a file that could not be read."""
@@ -49,10 +51,11 @@ def decode(path: str, data: bytes) -> Source:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         problem = f"line {line} is not valid {encoding.upper()}; save the file as UTF-8"
-        return Source(path, "", problem, len(data))
-    if "\0" in text:
-        return Source(path, "", "holds NUL bytes, so it is not text; save it as UTF-8", len(data))
-    return Source(path, text, encoding=encoding)
+    else:
+        if "\0" not in text:
+            return Source(path, text, encoding=encoding)
+        problem = "holds NUL bytes, so it is not text; save it as UTF-8"
+    return Source(path, "", problem, len(data), legible=data.replace(b"\0", b"").decode("ascii", "ignore"))
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The `read-only` finding. HEAD says which files are locked, so a commit cannot unlock what it changes."""
 
+import re
 from collections.abc import Iterator
 
 from context_hooks.base.errors import InputError
@@ -13,6 +14,8 @@ from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.recorder import FileKind
 from context_hooks.snapshot.sources import Change
 from context_hooks.snapshot.view import Snapshot
+
+_TRAILER = "Context-Hooks-Unlock"
 
 
 def violations(project: Project) -> Iterator[Finding]:
@@ -29,8 +32,19 @@ def violations(project: Project) -> Iterator[Finding]:
             declared = base.declared(change.before.file(path) or path)
         except InputError:
             continue
-        if declared.read_only:
-            yield _finding(project, path, declared.description)
+        if declared.read_only and not _is_approved(project, change, path):
+            finding = _finding(project, path, declared.description)
+            yield finding._replace(level=base.config.severity.get(finding.rule))
+
+
+def _is_approved(project: Project, change: Change, path: str) -> bool:
+    """Whether a commit message since the base unlocks the file. CI never sees a committer's variable."""
+    git, commit = project.snapshot.git, project.snapshot.commit
+    if not git or project.request.base is None:
+        return False
+    messages = git.messages(change.base, commit.id if commit else "HEAD")
+    names = re.findall(rf"(?im)^[ *]*{_TRAILER}:(.+)", messages)
+    return any(path in (name, project.snapshot.file(name)) for name in map(str.strip, names))
 
 
 def _config_at_base(project: Project, change: Change) -> Config:
@@ -69,4 +83,6 @@ def _finding(project: Project, path: str, description: str) -> Finding:
     base = "the base" if project.request.base else "HEAD"
     about = f" ({description})" if description else ""
     advice = f"restore it, or if its owner means the change: {UNLOCK_VARIABLE}={quote(path)} git commit"
+    if project.request.base:
+        advice = f"restore it, or its owner adds this line to a commit's message: {_TRAILER}: {path}"
     return Finding("read-only", path, 1, f"this {verb} a file that {base} declares read-only{about}", advice)

@@ -99,7 +99,8 @@ def apply_waivers(project: Project, findings: Iterable[Finding]) -> tuple[list[F
     """The findings that stand, each once and with its configured severity, and the number waived."""
     kept, waived = [], 0
     for finding in dict.fromkeys(findings):
-        finding = finding._replace(level=project.config.severity.get(finding.rule, finding.level))
+        if finding.rule != "read-only":  # It has the severity that the base gave it.
+            finding = finding._replace(level=project.config.severity.get(finding.rule, finding.level))
         if finding.severity == Severity.OFF:
             continue
         found = [

@@ -75,6 +75,9 @@ class Project:
         recorder = request.recorder
         on_disk = request.worktree or (bool(request.paths) and not recorder.is_committing)
         files = sources.take(recorder, on_disk, request.rev, INHERITED_FILES if request.local else ())
+        typed = [files.names.typed(path) for path in request.paths]
+        if sources.names_the_project(typed):
+            return cls.open(request._replace(paths=()))
         cache = Cache(files.git.folder if files.git else None)
         config = read_config(config_source(files, request.config), cache)._replace(**request.overrides)
         if "agents" in request.overrides:  # An agent that the flag names wins over the config's own list.
@@ -84,7 +87,6 @@ class Project:
         if request.local or config.local:
             files = files.with_local_files()
             files.kind(config.path)  # So that this snapshot too knows that it depends on the config.
-        typed = [files.names.typed(path) for path in request.paths]
         files = sources.admit(files, typed)
         today = request.today or (files.commit.day if files.commit else recorder.today)
         find_change = partial(sources.change_of, files, request.base)

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import Source, fold_case, split_lines
 from context_hooks.dates.periods import Period, Precision
+from context_hooks.markdown.document import parse
+from context_hooks.markdown.marks import read_marks
 from context_hooks.project.context import Project
 from context_hooks.snapshot.origins import RowKey, first_committed, words_of
 from context_hooks.snapshot.paths import MARKDOWN, is_outside
@@ -56,9 +58,15 @@ def scan_trackers(project: Project) -> TrackerScan:
         files = snapshot.real_files([*markdown, *sorted(configured)])
     scans, skipped = _read(project, files)
     for path, problem in skipped.items():
-        if path in configured or project.paths:
+        if path in configured or project.paths or _is_marked(snapshot.read(path)):
             raise InputError(f"{path}: {problem}")
     return TrackerScan(sorted(_judge(project, scans), key=_urgency), scans, skipped)
+
+
+def _is_marked(unreadable: Source | None) -> bool:
+    """Whether a mark declares a tracker in what is legible of a file."""
+    marks = read_marks(parse(unreadable.legible)) if unreadable else []
+    return any(mark.word in ("tracker", "watch") for mark in marks)
 
 
 def watched_items(project: Project, path: str) -> Sequence[Submission]:
@@ -85,7 +93,9 @@ def _read(project: Project, files: Sequence[str]) -> tuple[dict[str, FileScan], 
         "trackers", f"{project.own_languages} {config.columns} {config.words} {only_marks}"
     )
     keys = {
-        path: f"{blob[:20]}{path in configured:d}{path}" for path in files if (blob := snapshot.blob_id(path))
+        path: f"{blob[:20]}{path in configured:d}{path}"
+        for path in files
+        if (blob := snapshot.cache_key(path))
     }
     stored = {path: cache.get(keys.get(path, "")) for path in files}
     skipped = {}
@@ -125,7 +135,8 @@ def _judge(project: Project, scans: Mapping[str, FileScan]) -> Iterator[Item]:
         for path, row, timing in rows
         if leans_on_today(timing, row, project.grammar, today)
     }
-    written = first_committed(project.snapshot, set(keys.values())) if keys else {}
+    homes = {key: path for (path, _), key in keys.items()}
+    written = first_committed(project.snapshot, homes) if keys else {}
     for path, row, timing in rows:
         day = written.get(keys.get((path, row.line), RowKey()), today)
         if day and day < today:

@@ -88,6 +88,8 @@ class Git:
         self._answers = recorder.git_answers
         self.root, self.folder, self.shallow = root, folder, shallow
         self.blobs = BlobReader(root).read
+        if shallow and recorder.is_file(ends := os.path.join(folder, "shallow")):
+            recorder.read(ends)  # It changes when the clone is deepened.
 
     @classmethod
     def find(cls, start: str, recorder: Recorder) -> Git | None:
@@ -147,9 +149,25 @@ class Git:
         return path not in self.index and self._try("cat-file", "-e", f"HEAD:{path}") is not None
 
     @cached_property
-    def filtered(self) -> frozenset[str]:
-        """The files that are stored through a clean filter, such as git-crypt."""
-        return frozenset(_records(self.ask("ls-files", "-z", "--", ":(exclude,attr:!filter)") or ""))
+    def has_filters(self) -> bool:
+        """Whether some filter other than Git LFS is set up here."""
+        settings = (self.ask("config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
+        return any(not name.startswith("filter.lfs.") for name in settings)
+
+    @cached_property
+    def _filtered(self) -> frozenset[str]:
+        others = (f":(exclude,attr:{state})" for state in ("!filter", "-filter", "filter=lfs"))
+        return frozenset(_records(self.ask("ls-files", "-z", "--", *others) or ""))
+
+    def is_filtered(self, path: str) -> bool:
+        """Whether a file is stored through a filter such as git-crypt. Git LFS does not count."""
+        if path in self.index:
+            return path in self._filtered
+        return self.attribute(path, "filter") not in ("", "unspecified", "unset", "lfs")
+
+    def smudged(self, path: str, blob: str) -> bytes:
+        """A blob as a checkout would write it. Raises InputError if its filter fails."""
+        return os.fsencode(self._run("cat-file", "--filters", f"--path={path}", blob))
 
     def ignores(self, path: str) -> bool:
         return self.ask("check-ignore", "-q", "--", path) is not None
@@ -157,6 +175,8 @@ class Git:
     def commit(self, revision: str) -> Commit | None:
         if revision.startswith("-"):
             return None
+        if ".." in revision:
+            raise InputError(f"{revision}: is a range; give one commit or branch")
         found = self._try(*_LOG, "-1", "--format=%H %cs %s", f"{revision}^{{commit}}", "--")
         return _commit(found) if found else None
 
@@ -223,7 +243,8 @@ class Git:
         cause = "shares no history with this commit" if known else "git knows no such commit"
         if self.shallow:
             cause = (
-                "this shallow clone lacks the merge base; run `git fetch --unshallow`, and fetch that branch"
+                "this shallow clone lacks the merge base; run `git fetch --unshallow` and fetch that branch,"
+                " or give actions/checkout `fetch-depth: 0`"
             )
         raise InputError(f"--base {revision}: {cause}")
 
@@ -233,6 +254,18 @@ class Git:
             *_LOG, "-1", "--first-parent", f"--before={day} 23:59:59", "--format=%H %cs %s", start, "--"
         )
         return _commit(found) if found else None
+
+    def messages(self, base: str, commit: str) -> str:
+        """The messages of the commits after a base, up to this one."""
+        return self._run(*_LOG, "--format=%B", f"{base}..{commit}", "--")
+
+    def versions(self, commit: str, path: str) -> Iterator[tuple[date, bool, str, str]]:
+        """A file's versions, newest first: each one's day, whether it has a parent, its path and entry."""
+        log = ("--literal-pathspecs", *_LOG, "--follow", "--format=%as %p", "--raw", "-z", "--no-abbrev")
+        output = self._try(*log, commit, "--", path) or ""
+        pattern = r"(\S{10}) ([\w ]*)\0\n(:[^\0]+ (?:[RC]\d+\0[^\0]+|\w))\0([^\0]+)\0"
+        for day, parents, record, name in re.findall(pattern, output):
+            yield date.fromisoformat(day), bool(parents), name, _change(record, 1)
 
     def last_change(self, paths: Sequence[str], commit: str) -> str:
         """The latest commit, up to this one, that changed one of the paths, or ""."""

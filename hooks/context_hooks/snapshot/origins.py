@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 
+from context_hooks.base.text import split_lines
 from context_hooks.snapshot.git import Git
 from context_hooks.snapshot.paths import MARKDOWN
-from context_hooks.snapshot.view import Snapshot
+from context_hooks.snapshot.view import Mode, Snapshot
 
 RowKey = frozenset[str]
 """The words that make a row the same row. Any line that has them all is that row."""
@@ -20,8 +21,8 @@ def words_of(text: str) -> RowKey:
     return frozenset(re.findall(r"\w+", text))
 
 
-def first_committed(snapshot: Snapshot, rows: Collection[RowKey]) -> dict[RowKey, date | None]:
-    """The day of each row. None when a shallow clone hides it; absent when it is new."""
+def first_committed(snapshot: Snapshot, rows: Mapping[RowKey, str]) -> dict[RowKey, date | None]:
+    """The day of each row, given with its file. None when a shallow clone hides it; absent when it is new."""
     git = snapshot.git
     start = snapshot.commit or (git.commit("HEAD") if git else None)
     if not git or not start:
@@ -38,7 +39,25 @@ def first_committed(snapshot: Snapshot, rows: Collection[RowKey]) -> dict[RowKey
                     before[key] = parent
         if not before:
             break
+    missed = defaultdict(set)
+    for key in rows.keys() - found.keys():
+        missed[rows[key]].add(key)
+    for path, keys in missed.items():
+        found.update(_by_versions(snapshot, git, start.id, path, keys))
     return found
+
+
+def _by_versions(
+    snapshot: Snapshot, git: Git, start: str, path: str, rows: set[RowKey]
+) -> Iterator[tuple[RowKey, date | None]]:
+    """Ever earlier days on which a file held each row. This reads what git cannot search, such as UTF-16."""
+    matcher = _Matcher(rows)
+    for day, has_parent, name, entry in git.versions(start, path):
+        text = Snapshot(snapshot.names, git, {name: entry}, Mode.COMMIT).text(name)
+        rows = rows & {key for line in split_lines(text) for key in matcher.rows_in(line)}
+        if not rows:
+            return
+        yield from ((key, None if git.shallow and not has_parent else day) for key in rows)
 
 
 class _Matcher:

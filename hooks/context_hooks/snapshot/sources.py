@@ -67,6 +67,13 @@ def at_commit(now: Snapshot, revision: str) -> Snapshot:
     return Snapshot(now.names, git, entries, Mode.COMMIT, commit, now.local)
 
 
+def names_the_project(paths: list[str]) -> bool:
+    """Whether the user gave the root, which means the project and not each markdown file in it."""
+    if "" in paths and (outside := next(filter(is_outside, paths), None)):
+        raise InputError(f"{outside}: lies outside the project; check it in a run of its own")
+    return "" in paths
+
+
 def admit(snapshot: Snapshot, paths: list[str]) -> Snapshot:
     """The snapshot with files that the user named, which may be ignored or lie outside the root."""
     admitted = []

@@ -7,11 +7,12 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
 from unicodedata import normalize
 
-from context_hooks.base.errors import MAX_FILE_BYTES
+from context_hooks.base.errors import MAX_FILE_BYTES, InputError
 from context_hooks.base.sizes import format_limit, format_size
 from context_hooks.base.text import Source, decode
 from context_hooks.snapshot import paths
@@ -31,6 +32,8 @@ _LFS_POINTER = rb"version https://git-lfs\S+\noid sha256:(\w{64})\nsize (\d+)\n"
 _FILTERED = (
     "is stored through a git filter, such as git-crypt, and is not text here; unlock it, or exclude it"
 )
+_ENCODED = r"-----BEGIN |\$ANSIBLE_VAULT;|[A-Za-z0-9+/=\r\n]{8,}\Z"
+"""How the output of an encrypting filter starts, where it is valid text."""
 _MAX_LINK_HOPS = 40
 
 
@@ -263,6 +266,11 @@ class Snapshot:
             self.lookups.read.add(path)  # Whoever asks will read it, or has it cached.
         return self.entries.get(path, "")[7:] or None
 
+    def cache_key(self, path: str) -> str | None:
+        """The blob's id, if that alone decides the file's text."""
+        blob = self.blob_id(path)
+        return None if blob and self.git and self.git.has_filters and self.git.is_filtered(path) else blob
+
     def read(self, path: str) -> Source | None:
         """The file that a path leads to, under its real name."""
         real = self.file(path)
@@ -295,18 +303,27 @@ class Snapshot:
                 continue
             try:
                 source = self._source(path, next(blobs) if self.blob_id(path) else self._from_disk(path))
-                yield self._unfiltered(source) if source.problem and self.blob_id(path) else source
+                yield self._unfiltered(source)
             except OSError as error:
                 yield Source(path, "", f"cannot be read: {error.strerror}")
 
     def _unfiltered(self, source: Source) -> Source:
-        """For a blob that is no text because a clean filter made it: the file on disk, or else that cause."""
-        path = source.path
-        if not self.git or path not in self.git.filtered or "LFS" in source.problem:
-            return source
-        if self.mode == Mode.INDEX and self.recorder.kind(self.names.absolute(path)) == FileKind.FILE:
-            source = self._source(path, self.recorder.read(self.names.absolute(path)))
-        return source._replace(problem=_FILTERED) if source.problem else source
+        """A file as the agent reads it, where git stores it through a filter; or else that cause."""
+        path, git = source.path, self.git
+        if git and (blob := self.blob_id(path)) and not self.cache_key(path):
+            with suppress(InputError):  # The filter fails, which it may do on a version from before its time.
+                source = self._source(path, self._plain_bytes(git, path, blob))
+        if git and (source.problem or re.match(_ENCODED, source.text)) and git.is_filtered(path):
+            return source._replace(text="", problem=_FILTERED)
+        return source
+
+    def _plain_bytes(self, git: Git, path: str, blob: str) -> bytes | int:
+        absolute = self.names.absolute(path)
+        is_checked_out = self.entries[path] == git.index.get(path) and path not in git.unstaged
+        if is_checked_out and self.recorder.kind(absolute) == FileKind.FILE:
+            return self.recorder.read(absolute)
+        self.recorder.uncacheable = True  # The filter may depend on anything, such as a key.
+        return git.smudged(path, blob)
 
     def _from_disk(self, path: str) -> bytes | int:
         data = self.recorder.read(self.names.absolute(path))
