@@ -23,3 +23,7 @@ def test_a_subject_is_explained(repo, subject, words):
 def test_an_unknown_subject_names_the_nearest(repo):
     done = repo.run("context-hooks", "explain", "case-lists")
     assert (done.returncode, "case-list" in done.stderr.partition(";")[2]) == (2, True)
+
+
+def test_no_comment_is_offered_for_a_finding_in_the_config(repo):
+    assert "<!--" not in repo.cli("explain", "missing-file")

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from context_hooks.base.credentials import masked
 from context_hooks.base.errors import InputError
 
 Span = tuple[int, int]
@@ -85,12 +86,17 @@ def fold_case(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """The text as one line in which nothing can steer a terminal or start a CI command."""
-    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    """The text as one line that shows no credential, and cannot steer a terminal or start a CI command."""
+    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], masked(text))
     return text.replace("##[", "##\\[")
 
 
 def clip(text: str, most: int = 72) -> str:
+    """A short quotation. Credentials are masked first, since one that is cut short is hard to recognise."""
+    return shorten(masked(" ".join(text[: most * 4 + 200].split())), most)
+
+
+def shorten(text: str, most: int = 72) -> str:
     """The text on one line, cut short with an ellipsis."""
     text = " ".join(text[: most * 4].split())
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"

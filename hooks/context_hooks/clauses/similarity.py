@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
+from context_hooks.base.credentials import masked
 from context_hooks.base.text import fold_case
 from context_hooks.languages.lexicon import is_cjk
 from context_hooks.markdown import inline
@@ -40,7 +41,7 @@ def word_pieces(word: str) -> tuple[str, ...]:
 
 
 def _terms_with_spellings(text: str, stop_words: Collection[str]) -> Iterator[tuple[str, str]]:
-    text = re.sub(inline.URL, " ", inline.plain(text[:_LONGEST_TEXT]))
+    text = re.sub(inline.URL, " ", inline.plain(masked(text[:_LONGEST_TEXT])))
     for word in re.findall(r"[^\W\d_]+", fold_case(text)):
         if word in stop_words:
             continue

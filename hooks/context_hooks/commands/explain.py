@@ -71,6 +71,8 @@ def _rule_parts(name: str) -> dict[str, str]:
     waiver = f"{place}: `<!-- context-hooks: allow {name}: the reason -->`"
     if name in UNWAIVABLE:
         waiver = "It cannot be waived."
+    elif name == "missing-file":  # It stands in the config, where that comment is not valid YAML.
+        waiver = "No comment waives it. Set `missing-file` under `severity` in the config."
     return {"Catches": rule.summary, "Why": rule.why, "Fix": rule.fix, "Waiver": waiver}
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from context_hooks.base.credentials import MASK, masked
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import format_size
 from context_hooks.base.text import clip, join_truncated, pluralize, utf8_size
@@ -98,7 +99,9 @@ class _Comparer:
         facts = self._facts_with_lines(olds)
         gone = {fact: line for fact, line in facts.items() if not self._facts(new).has(fact)}
         moved = {fact: home for fact, line in gone.items() if (home := self._new_home(fact, path, line))}
-        vanished = [fact for fact in gone if fact not in moved] + self._lost_rules(path, olds, new)
+        vanished = [_as_shown(fact, line) for fact, line in gone.items() if fact not in moved]
+        vanished += self._lost_rules(path, olds, new)
+        moved = {_as_shown(fact, gone[fact]): home for fact, home in moved.items()}
         vanished.sort(key=lambda fact: fact.line)
         size = max(map(utf8_size, [olds[0], *(old for old in olds if old != new)]))
         loading = [new, *map(self._now.text, guarded_files.boot_files(self._project))]
@@ -134,6 +137,13 @@ class _Comparer:
             for rule in lost_rules(parse(old), homes, self._project.phrases["rules"], self._project.grammar):
                 rules[rule.summary] = Fact("rule", rule.summary, rule.span[0])
         return list(rules.values())
+
+
+def _as_shown(fact: Fact, line: str) -> Fact:
+    """A fact, masked if it is part of a credential. Often only the rest of its line tells that."""
+    text = masked(fact.text).casefold()
+    is_hidden = fact.text.casefold() in line.casefold() and text not in masked(line).casefold()
+    return fact._replace(text=MASK) if is_hidden else fact
 
 
 def _text(version: Snapshot, path: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO, TypeVar
 from unicodedata import combining, east_asian_width, normalize
 
+from context_hooks.base.credentials import masked
 from context_hooks.base.errors import InputError
 from context_hooks.base.text import printable
 
@@ -64,10 +65,18 @@ def print_commands(lines: Iterable[str]) -> None:
     _write(sys.stdout, "".join(f"{line}\n" for line in lines))
 
 
+def _all_masked(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _all_masked(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_all_masked, value))
+    return masked(value) if isinstance(value, str) else value
+
+
 def print_json(value: object) -> None:
     """Prints a value as JSON. Hangul stays readable where the stream can carry it."""
     utf8 = sys.stdout and sys.stdout.encoding.lower() == "utf-8"
-    text = json.dumps(value, indent=2, ensure_ascii=not utf8)
+    text = json.dumps(_all_masked(value), indent=2, ensure_ascii=not utf8)
     unsafe = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\\["
     _write(sys.stdout, re.sub(unsafe, lambda char: f"\\u{ord(char[0]):04x}", text) + "\n")
 

@@ -38,11 +38,11 @@ def heaviest_sections(project: Project, paths: Iterable[str]) -> list[SizedSecti
 
 def move_command(project: Project, part: SizedSection, to: str) -> str:
     """The command that moves a section to a file, whose name may hold the placeholder NAME."""
-    title, shell = part.section.title, project.shell
+    title, shell = printable(part.section.title), project.shell
     stem = "-".join(re.findall(r"[^\W_]+", fold_case(title)))[:40].strip("-") or "notes"
     sections = parse(project.snapshot.text(part.path)).sections
-    ambiguous = sum(fold_case(section.title) == fold_case(title) for section in sections) > 1
-    which = ["--section", printable(title), *(["--line", str(part.section.first)] if ambiguous else [])]
+    ambiguous = sum(fold_case(printable(section.title)) == fold_case(title) for section in sections) > 1
+    which = ["--section", title, *(["--line", str(part.section.first)] if ambiguous else [])]
     return shell.command("move", shell.path(part.path), *which, "--to", shell.path(to.replace("NAME", stem)))
 
 

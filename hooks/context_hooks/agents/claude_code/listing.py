@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.claude_code import syntax
 from context_hooks.agents.loader import Loader, dig, strings
-from context_hooks.base.text import clip, utf16_size
+from context_hooks.base.text import shorten, utf16_size
 from context_hooks.snapshot.paths import child, is_outside, parent
 
 _FIRST_LINE_CHARS = 100
@@ -76,5 +76,5 @@ def _description(loader: Loader, path: str) -> str:
     parts = strings(fields.get("description"))
     if not parts:
         first_line = syntax.strip(loader.snapshot.text(path)).text.partition("\n")[0]
-        parts = [clip(first_line.lstrip("# "), _FIRST_LINE_CHARS)]
+        parts = [shorten(first_line.lstrip("# "), _FIRST_LINE_CHARS)]
     return " - ".join(part.strip() for part in [*parts, *strings(fields.get("when_to_use"))])

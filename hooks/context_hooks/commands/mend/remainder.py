@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from context_hooks.base.text import Span, bom_of, clip
+from context_hooks.base.text import Span, bom_of, shorten
 from context_hooks.clauses.entries import Outline
 from context_hooks.clauses.evidence import readable
 from context_hooks.commands.mend import references
@@ -32,7 +32,7 @@ class Transfer(NamedTuple):
 
 def summary_of(outline: Outline, transfer: Transfer) -> str:
     """The step's own summary, or else the heading that its text stood under."""
-    title = clip(outline.document.section_at(transfer.place).title) or "More notes"
+    title = shorten(outline.document.section_at(transfer.place).title) or "More notes"
     return transfer.step.text or re.sub(r"[@\[\]<`*]", r"\\\g<0>", title)
 
 
