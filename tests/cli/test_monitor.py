@@ -212,8 +212,8 @@ def test_track_declares_a_table_once_and_keeps_its_cells_and_line_ends(repo):
     before = "| Company | Status  |\r\n| ------- | ------- |\r\n| Alder   | Applied |\r\n| Birch\r\n"
     repo.stage({"jobs.md": before, "MEMORY.md": "The permit is slow. Decision expected 2027-01-15.\n"})
     listed = repo.cli("track")
-    assert "jobs.md" in listed.partition("These may")[0]
-    assert "MEMORY.md:1" in listed.partition("These may")[2]
+    assert "jobs.md" in listed.partition("Files that may")[0]
+    assert "MEMORY.md:1" in listed.partition("Files that may")[2]
     assert "<!-- context-hooks: watch 2027-01-15 -->" in repo.cli("track", "MEMORY.md", "jobs.md")
     assert repo.read("jobs.md") == before
     for _ in range(2):
@@ -230,7 +230,7 @@ def test_track_offers_every_labelled_tracker_that_the_hook_does_not_read_whole(r
     }
     unread = {path.name: path.read_bytes() for path, label in labels.items() if label.get("may_name")}
     repo.stage({f"notes{number}.md": text for number, text in enumerate(unread.values())})
-    listed, items = repo.cli("track"), repo.data(MONITOR)["items"]
+    listed, items = repo.cli("track", "--all"), repo.data(MONITOR)["items"]
     assert unread
     for number, name in enumerate(unread):
         is_read = any(item["path"] == f"notes{number}.md" for item in items)

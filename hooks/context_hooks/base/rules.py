@@ -215,7 +215,7 @@ RULES = {
     "due": Rule(
         _DATES,
         Severity.ERROR,
-        "The announcement date has arrived, and no result is recorded.",
+        "The announcement date has arrived and no result is recorded, or a watched date has arrived.",
         "A result that nobody looks up stays unrecorded for months.",
         "Record the result, or move the date.",
     ),
@@ -236,7 +236,7 @@ RULES = {
     "no-tracker": Rule(
         _DATES,
         Severity.ERROR,
-        "A declared tracker, or a column that its mark names, is not there.",
+        "A declared tracker, a column that its mark names, or a watched field is not there.",
         "You believe that it is watched, and it is not.",
         "Correct the mark, or run `context-hooks track FILE`.",
         whole_file=True,

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from context_hooks.base.findings import Finding, waiver_template
-from context_hooks.base.text import clip, join_truncated, pluralize
+from context_hooks.base.text import clip, join_truncated, nearest, pluralize
 from context_hooks.checks.check import Check, Summary, missing_files
 from context_hooks.project.context import Project
-from context_hooks.project.tracker_scan import scan_trackers
-from context_hooks.trackers.records import Submission
+from context_hooks.project.tracker_scan import scan_trackers, scan_with_field
+from context_hooks.trackers.records import Submission, field_key
 from context_hooks.trackers.verdicts import Item, Verdict, timing_of
 
 _ORDER = ("missing-file", "no-tracker", *Verdict, "bad-mark", "unwatched")
@@ -20,6 +20,8 @@ _MOST_NAMED = 3
 def find(project: Project) -> Iterator[Finding]:
     scan = scan_trackers(project)
     yield from _missing_trackers(project, scan.tracker_files)
+    if not project.paths:
+        yield from _missing_fields(project)
     yield from (_verdict(project, item) for item in scan.items if item.verdict != Verdict.WAITING)
     for path, file in scan.files.items():
         for rule, line, message in file.problems:
@@ -78,6 +80,29 @@ def _missing_trackers(project: Project, trackers: Sequence[str]) -> Iterator[Fin
             yield Finding("no-tracker", files[0], 1, message, _track(project, files[0]))
 
 
+def _missing_fields(project: Project) -> Iterator[Finding]:
+    scans = scan_trackers(project).files
+    for files, field in project.config.watch:
+        yield from missing_files(project, files)
+        paths = project.selector.matching(files)
+        if paths and not any(field_key(field) in scans[path].fields for path in paths):
+            message = f"{files[0].text}: {absent_field(project, paths, field)}"
+            advice = "correct the name here, or remove this entry"
+            yield Finding("no-tracker", project.config.path, files[0].line, message, advice)
+
+
+def absent_field(project: Project, paths: Sequence[str], field: str) -> str:
+    """What to say if none of some files has a field, or else ""."""
+    from context_hooks.project.date_fields import labels_in
+
+    if any(field_key(field) in scan.fields for scan in scan_with_field(project, paths, field).values()):
+        return ""
+    labels = dict.fromkeys(
+        label for source in project.snapshot.read_all(paths) for label in labels_in(source)
+    )
+    return f"there is no field {field!r}" + (f"; {nearest(field, labels, cutoff=0)}" if labels else "")
+
+
 def _track(project: Project, path: str) -> str:
     return project.shell.command("track", project.shell.path(path))
 
@@ -92,25 +117,34 @@ def _verdict(project: Project, item: Item) -> Finding:
     days = (period.latest - project.today).days if period.latest else 0
     if item.verdict == Verdict.DUE:
         state = f"{pluralize(-days, 'day')} overdue" if days else "due today"
-        state += f" ({period.latest}), and no result is recorded"
-        until = project.today + timedelta(min(14, (project.today.max - project.today).days))
-        advice = (
-            f"record the result, move the date, or waive it in the row: {waiver_template(Verdict.DUE, until)}"
-        )
-        if submission.is_watched:
-            advice = "record the result and remove the watch mark, or move its date"
+        state += f" ({period.latest})" if item.field else f" ({period.latest}), and no result is recorded"
     elif item.verdict == Verdict.SOON:
-        state, advice = f"{pluralize(days, 'day')} left ({period.latest})", ""
+        state = f"{pluralize(days, 'day')} left ({period.latest})"
     else:
         ending = f"DUE once {period.latest} has passed" if period.latest else ""
         state = "; ".join(filter(None, [item.cause, _age(project, item), ending]))
-        advice = "write the announcement day as YYYY-MM-DD; a best guess can be moved later"
-        if not submission.is_understood:
-            advice = _how_to_teach(project, submission.status)
     details = filter(None, [item.cause if item.verdict != Verdict.BLIND else "", period.assumed])
-    message = f"{clip(submission.name, 60)}: {state}"
+    message = ": ".join(filter(None, [clip(submission.name, 60), clip(item.field, 40), state]))
     span = submission.span[0], submission.span[1]
-    return Finding(item.verdict, item.path, submission.line, message, advice, tuple(details), (span,))
+    return Finding(
+        item.verdict, item.path, submission.line, message, _advice(project, item), tuple(details), (span,)
+    )
+
+
+def _advice(project: Project, item: Item) -> str:
+    if item.verdict == Verdict.SOON:
+        return ""
+    if not item.submission.is_understood:
+        return _how_to_teach(project, item.submission.status)
+    if item.verdict == Verdict.BLIND:
+        day = "day" if item.field else "announcement day"
+        return f"write the {day} as YYYY-MM-DD; a best guess can be moved later"
+    if item.field:
+        return "deal with it, and then clear the date, move it or strike it out"
+    if item.submission.is_watched:
+        return "record the result and remove the watch mark, or move its date"
+    until = project.today + timedelta(min(14, (project.today.max - project.today).days))
+    return f"record the result, move the date, or waive it in the row: {waiver_template(Verdict.DUE, until)}"
 
 
 def _missing_column(project: Project, first: Finding, rows: Sequence[Item]) -> Finding:

@@ -16,10 +16,16 @@ from context_hooks.output import console
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
 from context_hooks.project.rule_files import rule_reader
-from context_hooks.project.tracker_scan import configured_trackers, scan_trackers, tracker_words
+from context_hooks.project.tracker_scan import (
+    configured_trackers,
+    scan_trackers,
+    tracker_words,
+    watched_fields,
+)
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.trackers.classify import Outcome
 from context_hooks.trackers.reader import FileReader
+from context_hooks.trackers.watched import WatchedFields
 
 _ROUTES = {
     "start": "it is one of this agent's own files",
@@ -129,7 +135,10 @@ def _as_clause(project: Project, path: str, line: int) -> tuple[Span, Decision, 
 def _as_item(project: Project, path: str, line: int) -> tuple[Span, Decision, str]:
     document = rule_reader(project).document(path)
     reader = FileReader(path, document, tracker_words(project), path in configured_trackers(project))
-    here = [reading for reading in reader.readings if reading.span[0] <= line <= reading.span[1]]
+    readings = reader.readings
+    if names := watched_fields(project).get(path):  # These come first, and so win.
+        readings = [*WatchedFields(path, document, tracker_words(project), names).readings, *readings]
+    here = [reading for reading in readings if reading.span[0] <= line <= reading.span[1]]
     if not here:
         decision = Decision("no-record", Outcome.NONE, "it is no row, list item or labelled field", [])
         return (line, line), decision, ""

@@ -41,6 +41,13 @@ class Scenario(NamedTuple):
     total: Size | None = None
 
 
+class Watch(NamedTuple):
+    """A date field that its owner names."""
+
+    files: tuple[Term, ...]
+    field: str
+
+
 class FileDeclaration(NamedTuple):
     """What the config or a file's front matter says about that file."""
 
@@ -78,6 +85,7 @@ class Config(NamedTuple):
     keep: tuple[Term, ...] = ()
 
     announcements: Selection = Selection()
+    watch: tuple[Watch, ...] = ()
     soon_days: int = 7
     max_wait: int | None = None
     columns: Mapping[str, tuple[str, ...]] = {}

@@ -10,7 +10,7 @@ from context_hooks.base.errors import InputError
 from context_hooks.base.rules import RULES, Severity
 from context_hooks.base.text import BOM, split_lines
 from context_hooks.base.yaml_nodes import Node, YamlError
-from context_hooks.config import Block, Config, Scenario, Selection
+from context_hooks.config import Block, Config, Scenario, Selection, Watch
 from context_hooks.config.validators import (
     FLAG,
     PERCENT,
@@ -55,7 +55,14 @@ _RULES = {
 }
 _COLUMNS = dict.fromkeys(COLUMN_ROLES, many(TEXT))
 _STATUSES = dict.fromkeys(("sent", "unsent", "waiting", "decided"), many(TEXT))
+_WATCH = {
+    "files": many(TERM).about("Paths or globs of markdown, CSV or TSV files."),
+    "field": TEXT.about("The column, label or key that holds the date."),
+}
 _ANNOUNCEMENTS = {
+    "watch": many(record(_WATCH, required=True).then(lambda given: Watch(**given))).about(
+        "Date fields to watch."
+    ),
     "soon_days": number(0).about("How many days ahead an announcement is SOON."),
     "max_wait": number(1).about("After how many days an item with no announcement date is DUE."),
     "columns": record(_COLUMNS).about("Your own headers, by what the column holds."),

@@ -94,8 +94,8 @@ def _fields(node: Node, key: str) -> dict[str, Node]:
     return node.value or {}
 
 
-def record(shapes: Mapping[str, Shape]) -> Shape:
-    """A mapping with these keys only."""
+def record(shapes: Mapping[str, Shape], required: bool = False) -> Shape:
+    """A mapping with these keys only, and with all of them if they are required."""
 
     def read(node: Node, key: str) -> dict[str, Any]:
         values = {}
@@ -104,10 +104,13 @@ def record(shapes: Mapping[str, Shape]) -> Shape:
             if name not in shapes:
                 raise YamlError(field.line, f"unknown key {dotted!r}; {nearest(name, shapes)}")
             values[name] = shapes[name].read(field, dotted)
+        if required and (missing := shapes.keys() - values.keys()):
+            raise YamlError(node.line, f"{key}: needs `{min(missing)}`")
         return values
 
     properties = {name: shape.schema for name, shape in shapes.items()}
-    return Shape(read, {"type": ["object", "null"], "properties": properties, "additionalProperties": False})
+    schema = {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
+    return Shape(read, schema | {"required": list(shapes)} if required else schema)
 
 
 def named(shape: Shape) -> Shape:

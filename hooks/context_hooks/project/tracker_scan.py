@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache
@@ -50,8 +51,33 @@ def configured_trackers(project: Project) -> set[str]:
 
 
 @cache
+def watched_fields(project: Project) -> dict[str, list[str]]:
+    """The names of the fields that the config watches, by file."""
+    fields = defaultdict(list)
+    for watch in project.config.watch:
+        for path in project.selector.matching(watch.files):
+            fields[path].append(watch.field)
+    return dict(fields)
+
+
+def scan_with_field(project: Project, paths: Sequence[str], field: str) -> dict[str, FileScan]:
+    """What one field would give in some files, if it were all that is watched."""
+    from context_hooks.trackers.scan import scan_watched
+
+    words = tracker_words(project)
+    return {
+        source.path: scan_watched(source.path, source.checked(), words, [field], None)
+        for source in project.snapshot.read_all(paths)
+    }
+
+
+def items_if_watched(project: Project, paths: Sequence[str], field: str) -> list[Item]:
+    return sorted(_judge(project, scan_with_field(project, paths, field)), key=_urgency)
+
+
+@cache
 def scan_trackers(project: Project) -> TrackerScan:
-    snapshot, configured = project.snapshot, configured_trackers(project)
+    snapshot, configured = project.snapshot, {*configured_trackers(project), *watched_fields(project)}
     files = project.paths
     if not files:
         markdown = project.selector.included(snapshot.ending(*MARKDOWN))
@@ -76,7 +102,8 @@ def watched_items(project: Project, path: str) -> Sequence[Submission]:
         return []
     git = project.snapshot.git
     is_hidden = is_outside(path) or not project.selector.included([path]) or (git and git.ignores(path))
-    return [] if is_hidden and path not in configured_trackers(project) else scans[path].waiting
+    is_named = path in configured_trackers(project) or path in watched_fields(project)
+    return [] if is_hidden and not is_named else scans[path].waiting
 
 
 def _urgency(item: Item) -> tuple[int, date]:
@@ -87,13 +114,14 @@ def _urgency(item: Item) -> tuple[int, date]:
 def _read(project: Project, files: Sequence[str]) -> tuple[dict[str, FileScan], dict[str, str]]:
     """The scan of each file that holds something for the monitor, and why each unreadable file is so."""
     snapshot, config, configured = project.snapshot, project.config, configured_trackers(project)
+    watched = watched_fields(project)
     # Where the config lists the files, any other counts only by its marks.
     only_marks = config.announcements.files is not None and not project.paths
     cache = project.cache.file(
         "trackers", f"{project.own_languages} {config.columns} {config.words} {only_marks}"
     )
     keys = {
-        path: f"{blob[:20]}{path in configured:d}{path}"
+        path: f"{blob[:20]}{path in configured:d}{path}{watched.get(path, '')}"
         for path in files
         if (blob := snapshot.cache_key(path))
     }
@@ -110,12 +138,15 @@ def _read(project: Project, files: Sequence[str]) -> tuple[dict[str, FileScan], 
 
 
 def _scan(project: Project, source: Source, only_marks: bool) -> FileScan | None:
-    from context_hooks.trackers.scan import scan_file
+    from context_hooks.trackers.scan import scan_file, scan_watched
 
-    is_configured = source.path in configured_trackers(project)
-    if only_marks and not is_configured and not _DECLARES.search(source.text):
-        return None
-    return scan_file(source.path, source.text, tracker_words(project), is_configured)
+    path, words, scan = source.path, tracker_words(project), None
+    is_configured = path in configured_trackers(project)
+    if is_configured or not only_marks or _DECLARES.search(source.text):
+        scan = scan_file(path, source.text, words, is_configured)
+    if names := watched_fields(project).get(path):
+        return scan_watched(path, source.text, words, names, scan)
+    return scan
 
 
 def _judge(project: Project, scans: Mapping[str, FileScan]) -> Iterator[Item]:

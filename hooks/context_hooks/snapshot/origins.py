@@ -78,7 +78,9 @@ def _places(git: Git, commit_of: Mapping[RowKey, str]) -> dict[str, tuple[set[st
     matcher = _Matcher(commit_of)
     commits = list(dict.fromkeys(commit_of.values()))[-_MOST_COMMITS:]
     places: dict[str, tuple[set[str], Counter[RowKey]]] = defaultdict(lambda: (set(), Counter()))
-    for commit, path, line in git.grep(matcher.by_word, commits, [f"*{ending}" for ending in MARKDOWN]):
+    for commit, path, line in git.grep(
+        matcher.by_word, commits, [f"*{ending}" for ending in (*MARKDOWN, ".csv", ".tsv")]
+    ):
         for key in (key for key in matcher.rows_in(line) if commit_of[key] == commit):
             places[commit][0].add(path)
             places[commit][1][key] += 1

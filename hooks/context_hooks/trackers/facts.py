@@ -130,7 +130,7 @@ class GroupFacts:
         dated = (
             text
             for row in self.rows
-            for text in row.texts(Role.DATE, *SENT_ROLES, Role.DEADLINE, Role.RESULT)
+            for text in row.texts(Role.DATE, Role.WATCHED, *SENT_ROLES, Role.DEADLINE, Role.RESULT)
         )
         unsure = {text for text in dated if re.search(r"(?<![\d./-])\d\d?[-./] ?\d", text)}
         orders = periods.possible_orders(self.words.grammar, unsure)

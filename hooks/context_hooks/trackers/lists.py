@@ -15,7 +15,9 @@ _LONGEST_CAPTION = 80
 _MOST_PARTS, _MOST_FIELDS = 8, 30
 _ITEM = rf"([\s>]*)(?:({inline.LIST_MARKER}|[■□▪▫●○◆◇▶▷•・※]\s*)(?:{inline.CHECKBOX})?)?(.*)"
 _DATAVIEW = r"[\[(]([^\[\]():]+)::\s*((?:[^\[\]()]|\([^()]*\)|\[\[[^\[\]]*\]\])*+)[\])]"
+_TASK_DATE = r"📅\ufe0f?\s*([\w ,./~:-]*\d[\w./~:-]*)"
 _LABELLED = r"([^:：]{1,60})(?:::?(?!//|\d\d\b)|:(?<!\d:)|：)\s*(.*)"
+_BOLD_LABEL = r"(?:\*\*|__)[^*_]{1,60}(?:[:：](?:\*\*|__)|(?:\*\*|__) ?[:：])\s*\S"
 _BREAKS = r"\s[-–—|/·→]+\s|[—;|、，；]|,(?!\s*\d{4})|[:：](?!\d\d)|(?=[(（])"
 
 
@@ -27,7 +29,8 @@ class Line(NamedTuple):
     marker: str
     """The kind of its bullet, or "" when it has none."""
     box: str
-    is_bold: bool
+    is_title: bool
+    """Whether it opens in bold, with more than a label such as **Track:**."""
     fields: list[Field]
     """Its labelled values."""
     text: str
@@ -54,6 +57,9 @@ def read_line(number: int, source: str, words: TrackerWords) -> Line | None:
         return None
     indent, marker, box, rest = found.groups("")
     pairs = re.findall(_DATAVIEW, rest) if "::" in rest else []
+    if "📅" in rest and words.column("due").role == Role.WATCHED:
+        pairs += [("due", day) for day in re.findall(_TASK_DATE, rest)]
+        rest = re.sub(_TASK_DATE, "", rest)
     text = inline.plain(re.sub(_DATAVIEW, "", rest) if pairs else rest)
     # A label in code is only spoken of, and one in an open task is yet to be filled in.
     if box != " " and "`" not in re.split("[:：]", rest)[0] and _opens_with_label(text, words):
@@ -64,8 +70,8 @@ def read_line(number: int, source: str, words: TrackerWords) -> Line | None:
         for label, value in pairs
     ]
     marker, text = re.sub(r"\d+", "1", marker.strip()), text if re.search(r"\w", text) else ""
-    is_bold = rest.startswith(("**", "__"))
-    return Line(number, len(indent.expandtabs(4)), marker, box.lower(), is_bold, fields, text)
+    is_title = rest.startswith(("**", "__")) and not re.match(_BOLD_LABEL, rest)
+    return Line(number, len(indent.expandtabs(4)), marker, box.lower(), is_title, fields, text)
 
 
 def _opens_with_label(text: str, words: TrackerWords) -> bool:
@@ -117,8 +123,8 @@ def _said(text: str, line: int, words: TrackerWords) -> list[Field]:
     for label, part in zip(["", *parts], parts, strict=False):
         column = words.column(label)
         is_label = column.role in (Role.RESULT, Role.DEADLINE, Role.SENT) and not column.is_guess
-        if is_label and re.search(rf"{re.escape(label)}\s*[:：]", text):
-            fields.append(Field(column._replace(label=""), part, line))
+        if (is_label or column.role == Role.WATCHED) and re.search(rf"{re.escape(label)}\s*[:：]", text):
+            fields.append(Field(column._replace(label="") if is_label else column, part, line))
         elif words.column(part.split(" ")[0]).role == Role.DEADLINE:
             fields.append(Field(Column("", Role.DEADLINE), part, line))
     # A word far into a long bullet is part of its prose.
@@ -173,11 +179,11 @@ class _SectionReader:
             self._add_fields(owner, line)
         elif line.marker:
             self._add_bullet(owner, previous, line)
-        elif owner.fields and self._is_note(line):
+        elif self._is_note(owner, line):
             owner.fields.append(Field(Column("", Role.UNKNOWN), line.text, line.number))
         elif not continues_bullet and len(line.text) <= _LONGEST_CAPTION:
             self._caption = line.text
-            if line.is_bold:
+            if line.is_title:
                 self._start_title(line.number, (*self._headings, line.text), line.text, line.fields)
 
     def _add_fields(self, owner: _Item, line: Line) -> None:
@@ -201,8 +207,10 @@ class _SectionReader:
         self._open.append(_Item(line, context, name, [*line.fields, *fields]))
         self.items.append(self._open[-1])
 
-    def _is_note(self, line: Line) -> bool:
+    def _is_note(self, owner: _Item, line: Line) -> bool:
         """Whether a plain line among an item's fields is one more of them, and not the next item's title."""
-        if line.is_bold:
-            return bool(re.match(r"[^:：]{1,60}[:：]\s*\S", line.text))
-        return self._words.status.notes_result(line.text)
+        if not owner.fields or line.is_title:
+            return False
+        return bool(re.match(r"[^:：]{1,60}[:：]\s*\S", line.text)) or self._words.status.notes_result(
+            line.text
+        )

@@ -21,6 +21,7 @@ from context_hooks.trackers.records import (
     LONGEST_CELL,
     SENT_ROLES,
     TRACKER_ROLES,
+    Field,
     Form,
     Problem,
     RecordGroup,
@@ -145,7 +146,7 @@ class FileReader:
         for row in group.rows:
             decision, item = classify(row), None
             if decision.outcome not in (Outcome.NONE, Outcome.UNSENT):
-                item = _submission(row)._replace(
+                item = submission_of(row, row.announcements)._replace(
                     is_understood=decision.outcome != Outcome.NOT_UNDERSTOOD,
                     max_wait=declaration.max_wait if declaration else None,
                 )
@@ -175,12 +176,13 @@ class FileReader:
                     yield Problem("no-tracker", line, message)
 
 
-def _submission(row: RowFacts) -> Submission:
-    group, dates = row.group.group, row.announcements
+def submission_of(row: RowFacts, dates: list[Field]) -> Submission:
+    """The item that a record is, with the fields that say when it comes due."""
+    group = row.group.group
     next_round = any(
         row.group.words.status.phrases(text, "round") for text in row.texts(Role.STATUS, Role.RESULT)
     )
-    if next_round and len(dates) > 1:
+    if next_round and len(dates) > 1 and dates[0].column.role != Role.WATCHED:
         next_round, dates = False, dates[-1:]
     years = re.findall(r"(?<!\d)20\d\d(?![\d./-])", row.name)[:1]
     years += re.findall(r"(?<!\d)20\d\d(?!\d)", " ".join(group.context))[-1:]

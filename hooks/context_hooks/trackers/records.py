@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from context_hooks.base.text import Span
+from context_hooks.base.text import Span, fold_case
 
+SHEETS = (".csv", ".tsv")
 LONGEST_CELL = 1000
 PARTS = r"[;()\[\]|·]|\s[-–—/]+\s|[—,](?!\s*\d{4})"
 """What parts one statement in a cell from the next."""
@@ -35,12 +36,14 @@ class Role(StrEnum):
     RANK = "rank"
     NAME = "name"
     NOTE = "note"
+    WATCHED = "watched"
+    """A date field that the config names."""
     UNKNOWN = ""
 
 
 DATE_ROLES = (Role.DATE, Role.COMMON_DATE)
 SENT_ROLES = (Role.SENT, Role.MAYBE_SENT)
-TRACKER_ROLES = {Role.STATUS, Role.RESULT, *DATE_ROLES, *SENT_ROLES}
+TRACKER_ROLES = {Role.STATUS, Role.RESULT, Role.WATCHED, *DATE_ROLES, *SENT_ROLES}
 COLUMN_ROLES = ("name", "status", "date", "result", "sent", "deadline")
 """The roles that the config or a mark may give to a column."""
 
@@ -112,6 +115,8 @@ class Submission(NamedTuple):
     max_wait: int | None = None
     is_watched: bool = False
     """Whether a `watch` mark makes it an item."""
+    fields: Sequence[str] = ()
+    """For an item by `announcements.watch`, the label of each of its dates."""
 
 
 class Problem(NamedTuple):
@@ -131,13 +136,24 @@ class FileScan(NamedTuple):
     unread: Sequence[Submission]
     """The rows of undeclared trackers whose status we do not know. They get no verdict."""
     problems: Sequence[Problem]
+    fields: Sequence[str] = ()
+    """The keys of the watched fields that the file has."""
+
+    @property
+    def undated(self) -> list[Submission]:
+        return [item for item in self.waiting if not item.dates]
 
     @staticmethod
     def restore(stored: Sequence[Any]) -> "FileScan":
         """Rebuilds a scan from its JSON form, in which every record became a list."""
-        trackers, rows, waiting, unread, problems = stored
+        trackers, rows, waiting, unread, problems, fields = stored
         waiting, unread = (list(map(Submission._make, items)) for items in (waiting, unread))
-        return FileScan(trackers, rows, waiting, unread, list(map(Problem._make, problems)))
+        return FileScan(trackers, rows, waiting, unread, list(map(Problem._make, problems)), fields)
+
+
+def field_key(label: str) -> str:
+    """A field's name in the form in which two spellings of it are equal."""
+    return "".join(filter(str.isalnum, fold_case(label))) or label.strip()
 
 
 def group_of(form: Form, context: tuple[str, ...], records: list[Record]) -> RecordGroup:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from context_hooks.base.text import line_numbers
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown.document import Document
 from context_hooks.trackers.classify import Outcome
@@ -31,6 +32,30 @@ def scan_file(path: str, text: str, words: TrackerWords, configured: bool) -> Fi
             near += reader.groups_in(section)
     # The other sections hold no tracker, and matter only for the result that they may give an item.
     return summarize(reader) if any(map(reader.is_tracker, near)) else None
+
+
+def scan_watched(
+    path: str, text: str, words: TrackerWords, names: Sequence[str], detected: FileScan | None
+) -> FileScan:
+    """What was detected in a file, with its watched fields. Where both give a date, the watched one wins."""
+    from context_hooks.trackers.watched import WatchedFields
+
+    watched = WatchedFields(path, Document(text), words, names)
+    trackers, rows, waiting, unread, problems, _ = detected or FileScan(0, 0, (), (), ())
+    marked = {item.line for item in waiting if item.is_watched}
+    readings = [reading for reading in watched.readings if marked.isdisjoint(line_numbers([reading.span]))]
+    dated = {reading.span[0] for reading in readings if reading.submission}
+    with_field = {reading.span[0] for reading in readings}
+    kept = [item for item in waiting if item.span[0] not in (dated if item.dates else with_field)]
+    kept += [reading.submission for reading in readings if reading.submission and reading.waits]
+    return FileScan(
+        max(trackers, len({reading.group for reading in readings})),
+        max(rows, len(readings)),
+        sorted(kept, key=lambda item: item.line),
+        [item for item in unread if item.span[0] not in with_field],
+        problems,
+        sorted(watched.found),
+    )
 
 
 def summarize(reader: FileReader) -> FileScan | None:

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -12,7 +12,15 @@ from context_hooks.dates.symbols import OTHER
 from context_hooks.languages import Phrasebook
 from context_hooks.languages.lexicon import Lexicon, is_cjk, normal
 from context_hooks.languages.phrase_finder import PhraseFinder
-from context_hooks.trackers.records import DATE_ROLES, LONGEST_CELL, PARTS, SENT_ROLES, Column, Role
+from context_hooks.trackers.records import (
+    DATE_ROLES,
+    LONGEST_CELL,
+    PARTS,
+    SENT_ROLES,
+    Column,
+    Role,
+    field_key,
+)
 from context_hooks.trackers.statuses import Status, Statuses
 
 _LONGEST_LABEL = 60
@@ -51,9 +59,12 @@ class TrackerWords:
         self._labels = Lexicon({"filler": [*headers["filler"], *nouns]}, roles)
         self._notes = set(map(normal, headers["note"]))
         self._topics = Lexicon({kind: trackers[kind] for kind in _TOPICS})
+        self._done = set(map(normal, phrasebook["entries"]["done"]))
         self._sample_marks = tuple(trackers["sample_marks"])
         self._placeholders = set(trackers["placeholders"])
-        self._cues = Lexicon({"filler": [*status["filler"], *headers["when"]]}, {"cue": cues})
+        self._cues = Lexicon(
+            {"filler": [*status["filler"], *headers["when"], *dates["filler"]]}, {"cue": cues}
+        )
         self.column = cache(self._read_label)
         self._topic_hits = cache(lambda text: self._topics.phrases(normal(text[:LONGEST_CELL])))
         self._mentions = cache(self._find_dates)
@@ -84,13 +95,27 @@ class TrackerWords:
                 taken.update(roles)
 
         def column(label: str) -> Column:
-            if normal(label) in named:
+            if normal(label) in named and self.column(label).role != Role.WATCHED:
                 return Column(label, named[normal(label)])
             return Column(label, Role.UNKNOWN) if self.column(label).role in taken else self.column(label)
 
         words = copy.copy(self)
         words.column = cache(column)
         return words
+
+    def watching(self, names: Iterable[str]) -> "TrackerWords":
+        """These words for a file in which the config watches some fields."""
+        keys = set(map(field_key, names))
+        words = copy.copy(self)
+        words.column = cache(
+            lambda label: Column(label, Role.WATCHED) if field_key(label) in keys else self.column(label)
+        )
+        return words
+
+    def says_done(self, text: str) -> bool:
+        """Whether a status or a heading is no more than "Done" or a tick."""
+        folded = normal(text).replace("\ufe0f", "").strip()
+        return (re.sub(r"^\W+|\W+$", "", folded) or folded) in self._done
 
     def is_placeholder(self, name: str) -> bool:
         bracketed = re.fullmatch(r"\{.*\}|<.*>|\[[^\]]*\]", name)

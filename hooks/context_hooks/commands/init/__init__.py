@@ -17,6 +17,7 @@ from context_hooks.edits.write import Edit
 from context_hooks.engine.report import Report, build_report
 from context_hooks.output import console
 from context_hooks.output.report import overview
+from context_hooks.project import date_fields
 from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import is_outside
 
@@ -99,6 +100,12 @@ def _next_steps(project: Project, report: Report, runner: str) -> Iterator[str]:
     if project.config.block != Block.NEVER and _is_committed_by_script(project):
         yield "A script seems to make most commits here, and a backup that is blocked fails in silence."
         yield f"To report errors and never block, set `block: never` in {project.config.path}."
+    likely = [offer for offer in date_fields.offers(project) if offer.score > 0]
+    if offered := list(date_fields.described(project, likely, 3)):
+        yield from (
+            "These date fields could be watched, so that none of their dates passes unseen:",
+            *offered,
+        )
     if any(finding.rule == "blind" for finding in report.findings):
         yield f"Some results are awaited and cannot come due. To list them: {project.shell.command('track')}"
 

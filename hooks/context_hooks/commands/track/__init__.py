@@ -1,79 +1,127 @@
-"""`context-hooks track`: lists what is watched, and declares trackers."""
+"""`context-hooks track`: lists what is watched and what could be, and declares it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.text import clip, line_numbers, pluralize
+from context_hooks.base.text import line_numbers, pluralize
+from context_hooks.checks.announcement_date_monitor import absent_field
 from context_hooks.cli import editing, options
+from context_hooks.commands.track import watch
 from context_hooks.commands.track.declare import declare_trackers
 from context_hooks.commands.track.mentions import Mention, MentionFinder
+from context_hooks.config import Term
 from context_hooks.edits import write
 from context_hooks.markdown.document import Document
 from context_hooks.output import console
-from context_hooks.output.console import columns
-from context_hooks.project import guarded_files
+from context_hooks.project import date_fields, guarded_files
 from context_hooks.project.context import Project
-from context_hooks.project.tracker_scan import scan_trackers
+from context_hooks.project.tracker_scan import items_if_watched, scan_trackers, watched_fields
 from context_hooks.snapshot.paths import MARKDOWN
+from context_hooks.trackers.records import field_key
+
+_MOST_LISTED = 8
 
 
 @click.command("track", params=options.shared())
 @click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option(
+    "--field", metavar="NAME", help="Watch the dates in this column, label or key of FILE, or of a glob."
+)
 @click.option("--line", type=click.IntRange(1), metavar="N", help="Declare the table or list at this line.")
+@click.option("--all", "everything", is_flag=True, help="List everything that could be watched.")
 @editing.WRITE
-def command(files: tuple[str, ...], line: int | None, for_real: bool, **given: Any) -> None:
-    """List what is watched, or declare the trackers in some files."""
+def command(
+    files: tuple[str, ...],
+    field: str | None,
+    line: int | None,
+    everything: bool,
+    for_real: bool,
+    **given: Any,
+) -> None:
+    """List what is watched and what could be, or watch more."""
     project = editing.open_project(given, for_real)
-    if line and len(files) != 1:
-        raise InputError("--line needs exactly one file")
-    if not files:
-        console.print_lines([*_watched(project), *_offers(project)])
+    if (line or field is not None) and len(files) != 1:
+        raise InputError("--line and --field need exactly one FILE; put quotes around a glob")
+    if field is not None:
+        _watch_field(project, project.snapshot.names.typed(files[0]), field, for_real)
+    elif files:
+        _declare(project, [guarded_files.locate(project, file) for file in files], line, for_real)
+    else:
+        console.print_lines(_overview(project, None if everything else _MOST_LISTED))
+
+
+def _watch_field(project: Project, files: str, field: str, for_real: bool) -> None:
+    paths = project.selector.matching([Term(files, 0)])
+    if not paths:
+        raise InputError(f"{files}: matches no file")
+    if problem := absent_field(project, paths, field):
+        raise InputError(f"{files}: {problem}")
+    preview = list(watch.verdicts(items_if_watched(project, paths, field)))
+    if all(field_key(field) in map(field_key, watched_fields(project).get(path, ())) for path in paths):
+        console.print_lines([*preview, f"{field} is watched already."])
         return
-    paths = dict.fromkeys(guarded_files.locate(project, file) for file in files)
-    found = [declare_trackers(project, write.begin(project.snapshot, path), line) for path in paths]
-    remarks = [remark for each in found for remark in each.remarks]
-    if edits := [each.edit for each in found if each.edit.changes]:
+    edit = watch.with_watch(write.begin(project.snapshot, project.config.path), files, field)
+    editing.conclude(project, [edit], [*editing.diffs([edit]), *preview], for_real)
+
+
+def _declare(project: Project, paths: Sequence[str], line: int | None, for_real: bool) -> None:
+    edits, remarks = [], []
+    for path in dict.fromkeys(paths):
+        edit, said = declare_trackers(project, write.begin(project.snapshot, path), line)
+        remarks += said
+        if edit.changes:
+            edits.append(edit)
+    if edits:
         editing.conclude(project, edits, [*editing.diffs(edits), *editing.sizes(edits), *remarks], for_real)
     else:
-        hint = "To watch any line, add to it: <!-- context-hooks: watch YYYY-MM-DD -->"
-        console.print_lines(remarks or [f"track: there is no table left to declare. {hint}"])
+        console.print_lines(remarks)
 
 
-def _watched(project: Project) -> Iterator[str]:
+def _overview(project: Project, most: int | None) -> Iterator[str]:
     rows = [
         [
             path,
             pluralize(scan.rows, "row"),
             f"{len(scan.waiting)} waiting",
-            f"{sum(not item.dates for item in scan.waiting)} with no date",
+            f"{len(scan.undated)} with no date",
         ]
         for path, scan in scan_trackers(project).files.items()
         if scan.trackers
     ]
     yield "Watched:" if rows else "Nothing is watched."
-    yield from columns(rows, "<>>>")
+    yield from console.columns(rows[:most], "<>>>")
+    fields = date_fields.offers(project)
+    if offered := list(date_fields.described(project, fields, most)):
+        yield from ("", "Date fields that could be watched, best first:", *offered)
+    mentions = _best_mentions(project)
+    if mentions:
+        yield from ("", "Files that may await a result:")
+    for path, mention in mentions[:most]:
+        yield f"  {path}:{mention.line}: {mention.text}"
+        yield f"    {project.shell.command('track', project.shell.path(path))}"
+    if most and (max(len(rows), len(mentions)) > most or 2 * len(fields) > len(offered)):
+        yield from ("", f"For the rest: {project.shell.command('track', '--all')}")
 
 
-def _offers(project: Project) -> Iterator[str]:
-    """A command for each file that has an undated item or a status phrase elsewhere, likeliest first."""
+def _best_mentions(project: Project) -> list[tuple[str, Mention]]:
+    """Each file that has an undated item, or a status phrase outside its items, the likeliest first."""
     snapshot, finder, scans = project.snapshot, MentionFinder(project), scan_trackers(project).files
-    best = {}
+    best = []
     for source in snapshot.read_all(
         snapshot.real_files(project.selector.included(snapshot.ending(*MARKDOWN)))
     ):
-        waiting = scans[source.path].waiting if source.path in scans else ()
-        watched = line_numbers((item.span[0], item.span[1]) for item in waiting)
-        watched.update(item.table for item in waiting)
+        scan = scans.get(source.path)
+        if scan and scan.undated:
+            best.append((source.path, Mention.of_item(scan.undated[0])))
+            continue
+        waiting = scan.waiting if scan else ()
+        watched = line_numbers((item.span[0], item.span[1]) for item in waiting) | {
+            item.table for item in waiting
+        }
         mentions = finder.mentions(source.path, Document(source.text))
-        if undated := [item for item in waiting if not item.dates]:
-            best[source.path] = Mention(undated[0].line, clip(undated[0].name, 60), "", (True, True, True))
-        elif unwatched := [mention for mention in mentions if mention.line not in watched]:
-            best[source.path] = max(unwatched, key=lambda mention: mention.weight)
-    if best:
-        yield "These may await a result:"
-    for path in sorted(best, key=lambda path: best[path].weight, reverse=True):
-        yield f"  {path}:{best[path].line}: {best[path].text}"
-        yield f"    {project.shell.command('track', project.shell.path(path))}"
+        if unwatched := [mention for mention in mentions if mention.line not in watched]:
+            best.append((source.path, max(unwatched, key=lambda mention: mention.weight)))
+    return sorted(best, key=lambda pair: pair[1].weight, reverse=True)

@@ -1,46 +1,91 @@
-"""Declares a file's trackers: adds the mark above each, and the Announcement column where it is missing."""
+"""`track FILE`: offers a file's date fields, or else declares its trackers and adds the column they lack."""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
+from context_hooks.base.text import line_numbers
 from context_hooks.commands.track.mentions import Mention, MentionFinder
 from context_hooks.dates import periods
 from context_hooks.dates.periods import Clues
 from context_hooks.edits import lines
 from context_hooks.edits.write import Edit
-from context_hooks.markdown import tables
 from context_hooks.markdown.document import Document
-from context_hooks.markdown.tables import Table
+from context_hooks.markdown.tables import Table, tables
+from context_hooks.project import date_fields
 from context_hooks.project.context import Project
-from context_hooks.project.tracker_scan import configured_trackers, tracker_words
+from context_hooks.project.tracker_scan import configured_trackers, scan_trackers, tracker_words
+from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.trackers.facts import GroupFacts
 from context_hooks.trackers.reader import FileReader
-from context_hooks.trackers.records import Form
+from context_hooks.trackers.records import Form, Role, Submission, field_key
 
 _MARK, _COLUMN = "<!-- context-hooks: tracker -->", "Announcement"
 _SUGGESTED_WAIT = timedelta(30)
+_MOST_OFFERS, _MOST_MARKS = 4, 10
 
 
-class Tracking(NamedTuple):
-    edit: Edit
-    remarks: Sequence[str]
+def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> tuple[Edit, list[str]]:
+    """The edit that declares a file's trackers, or else the one at a line, and what to tell its owner."""
+    path, document = edit.path, Document(edit.after)
+    fields = [offer for offer in date_fields.offers(project, [path]) if offer.score >= 0]
+    remarks = list(date_fields.described(project, fields, _MOST_OFFERS))
+    if remarks:
+        remarks.insert(0, f"{path}: these date fields can be watched as they are:")
+    if not path.endswith(MARKDOWN):
+        return edit, remarks or [
+            f"{path}: no column has dates to come due; add one, and name it with --field"
+        ]
+    reader = FileReader(path, document, tracker_words(project), path in configured_trackers(project))
+    mentions = list(MentionFinder(project).mentions(path, document))
+    scan = scan_trackers(project.with_paths([path])).files.get(path)
+    if at_line:
+        chosen = [_group_at(reader, path, at_line)]
+    else:
+        keys = {field_key(offer.field) for offer in fields}.union(scan.fields if scan else ())
+        chosen = [group for group in _tracker_tables(reader, mentions) if not _has_other_date(group, keys)]
+    edit, said = _with_marks(edit, reader, chosen)
+    remarks += [*said, *_other_advice(project, path, document, scan.waiting if scan else (), mentions)]
+    if not remarks and not edit.changes:
+        remarks = [
+            f"{path}: nothing more was found to watch; --line N declares a table or list, --field NAME a date"
+        ]
+    return edit, remarks
 
 
-def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> Tracking:
-    """Declares the tables and lists that are or seem to be trackers, or else the one at a line."""
+def _group_at(reader: FileReader, path: str, line: int) -> GroupFacts:
+    for facts in reader.groups:
+        form, first, _, _, records = facts.group
+        if form != Form.FIELDS and first <= line <= (records[-1].span[1] if records else first + 1):
+            return facts
+    raise InputError(f"{path}:{line}: there is no table or list here")
+
+
+def _tracker_tables(reader: FileReader, mentions: Sequence[Mention]) -> Iterator[GroupFacts]:
+    """The tables that are trackers, or have a row that says plainly that it was submitted.
+
+    A list is left out, since it may mix items with other bullets, and a mark would make all of them wait.
+    """
+    submitted = {mention.line for mention in mentions if mention.is_plain}
+    for group in reader.groups:
+        has_submitted_row = any(row.record.span[0] in submitted and not row.placeholder for row in group.rows)
+        is_ruled_out = group.legend or group.other_subject
+        if group.group.form == Form.TABLE and (
+            reader.is_tracker(group) or (has_submitted_row and not is_ruled_out)
+        ):
+            yield group
+
+
+def _has_other_date(group: GroupFacts, keys: set[str]) -> bool:
+    """Whether a date field can serve in place of an announcement column. The deadline for entries cannot."""
+    others = (column for column in group.group.columns if column.role != Role.DEADLINE or column.is_guess)
+    return not group.date_columns and any(field_key(column.label) in keys for column in others)
+
+
+def _with_marks(edit: Edit, reader: FileReader, chosen: Sequence[GroupFacts]) -> tuple[Edit, list[str]]:
     document = Document(edit.after)
-    reader = FileReader(
-        edit.path,
-        document,
-        tracker_words(project),
-        edit.path in configured_trackers(project),
-    )
-    mentions = list(MentionFinder(project).mentions(edit.path, document))
-    chosen = _chosen(reader, edit.path, at_line, {mention.line for mention in mentions})
-    found_tables = {table.header.line: table for table in tables.tables(document.prose)}
+    table_at = {table.header.line: table for table in tables(document.prose)}
     added: dict[int, list[str]] = {}
     changed: dict[int, str] = {}
     remarks = []
@@ -48,55 +93,23 @@ def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> Track
         start = group.group.line
         if start not in reader.declarations.trackers:
             added[start] = [re.split(r"[^\s>]", document.lines[start - 1], maxsplit=1)[0] + _MARK]
-        has_dates = group.date_columns or any(row.announcements for row in group.rows)
-        if start in found_tables and not has_dates and _COLUMN not in group.group.labels:
-            changed |= _with_column(document, found_tables[start])
+        is_dated = group.date_columns or _has_dates_elsewhere(group)
+        if start in table_at and not is_dated and _COLUMN not in group.group.labels:
+            changed |= _with_column(document, table_at[start])
             remarks.append(
-                f"{edit.path}:{start}: fill in {_COLUMN}. If another column holds that day, say"
-                f" date=HEADER in the mark."
+                f"{edit.path}:{start}: fill in {_COLUMN}, or name another column in the mark: date=HEADER"
             )
-    covered = {
-        line
-        for group in chosen
-        for record in group.group.records
-        for line in range(record.span[0], record.span[1] + 1)
-    }
-    remarks += _watch_marks(project, edit.path, reader, mentions, covered)
-    return Tracking(edit._replace(after=lines.rewritten(document, (), added, changed)), remarks)
+    return edit._replace(after=lines.rewritten(document, (), added, changed)), remarks
 
 
-def _chosen(reader: FileReader, path: str, at_line: int | None, likely: set[int]) -> list[GroupFacts]:
-    groups = [each for each in reader.groups if each.group.form != Form.FIELDS]
-    if at_line:
-        chosen = [
-            each
-            for each in groups
-            if each.group.line
-            <= at_line
-            <= max([each.group.line, *(record.span[1] for record in each.group.records)])
-        ]
-        if not chosen:
-            raise InputError(f"{path}:{at_line}: there is no table or list here")
-        return chosen[:1]
-    trackers = {group.group.line for group in reader.groups if reader.is_tracker(group)}
-    all_tables = [each for each in groups if each.group.form == Form.TABLE]
-    # A list may mix items with other bullets, and declaring it would make all of them wait.
-    chosen = [
-        each
-        for each in all_tables
-        if each.group.line in trackers or any(record.span[0] in likely for record in each.group.records)
-    ]
-    if chosen or likely or trackers or reader.declarations.watches or len(all_tables) < 2:
-        return chosen or ([] if likely or trackers or reader.declarations.watches else all_tables)
-    starts = ", ".join(str(each.group.line) for each in all_tables)
-    raise InputError(f"{path}: has tables at lines {starts}; choose the tracker with --line")
+def _has_dates_elsewhere(group: GroupFacts) -> bool:
+    """Whether every row that waits gives its date in another cell, such as its note."""
+    waiting = [row for row in group.rows if not (row.result or row.unsent)]
+    return bool(waiting) and all(row.announcements for row in waiting)
 
 
 def _with_column(document: Document, table: Table) -> dict[int, str]:
-    """The table's lines with one more cell at the end.
-
-    A short row is filled up, so that the cell lines up.
-    """
+    """The table's lines with one more cell at the end. A short row is filled up to that cell."""
     width = len(table.header.cells)
     is_aligned = (
         len({len(document.lines[row.line - 1].rstrip()) for row in [table.header, *table.rows[:1]]}) == 1
@@ -122,19 +135,28 @@ def _with_column(document: Document, table: Table) -> dict[int, str]:
     return changed
 
 
-def _watch_marks(
-    project: Project, path: str, reader: FileReader, mentions: Sequence[Mention], covered: set[int]
+def _other_advice(
+    project: Project,
+    path: str,
+    document: Document,
+    waiting: Sequence[Submission],
+    mentions: Sequence[Mention],
 ) -> Iterator[str]:
-    """The mark to add for each line outside a table that is not watched, or is an item with no date."""
-    announced = {mention.line: mention.announced for mention in mentions}
-    for reading in reader.readings:
-        if reading.submission:
-            announced = {
-                line: day for line, day in announced.items() if not reading.span[0] <= line <= reading.span[1]
-            }
-        if reading.submission and reading.waits and not reading.submission.dates:
-            announced[reading.submission.line] = ""
-    for line in sorted(announced.keys() - covered):
+    """What to do about the items that have no date, and the lines outside tables that may be items."""
+    undated = [item for item in waiting if not item.dates]
+    if any(item.sent for item in undated) and not project.config.max_wait:
+        setting = f"announcements: {{max_wait: {_SUGGESTED_WAIT.days}}}"
+        yield f"{path}: to make an item with no date DUE some days after it was sent, configure {setting}"
+    in_items = line_numbers((item.span[0], item.span[1]) for item in waiting)
+    announced = {mention.line: mention.announced for mention in mentions if mention.line not in in_items}
+    announced |= {item.line: "" for item in undated}
+    if any(line <= document.front for line in announced):  # A comment there would break the YAML.
+        command = project.shell.command("track", project.shell.path(path), "--field", "next_check")
+        yield f"{path}: add a key such as `next_check: {project.today + _SUGGESTED_WAIT}`, and run: {command}"
+    in_tables = {row.line for table in tables(document.prose) for row in (table.header, *table.rows)}
+    for line in [line for line in sorted(announced.keys() - in_tables) if line > document.front][
+        :_MOST_MARKS
+    ]:
         day = periods.read(project.grammar, announced[line], Clues(project.today)).latest
         guess = "" if day else ", with the day on which you expect the result"
         mark = f"<!-- context-hooks: watch {day or project.today + _SUGGESTED_WAIT} -->"

@@ -10,7 +10,7 @@ from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import tracker_words
-from context_hooks.trackers.records import LONGEST_CELL
+from context_hooks.trackers.records import LONGEST_CELL, Submission
 from context_hooks.trackers.statuses import Status
 
 
@@ -21,8 +21,18 @@ class Mention(NamedTuple):
     text: str
     announced: str
     """That day as written, or ""."""
-    weight: tuple[bool, bool, bool]
-    """What speaks for it, strongest first: a word such as contest, that day, and a plain phrase."""
+    has_noun: bool
+    """Whether a word such as contest stands in it or above it."""
+    is_plain: bool
+    """Whether its phrase is one that is not also said of mail and tasks."""
+
+    @property
+    def weight(self) -> tuple[bool, bool, bool]:
+        return self.has_noun, bool(self.announced), self.is_plain
+
+    @staticmethod
+    def of_item(item: Submission) -> "Mention":
+        return Mention(item.line, clip(item.name, 60), "", has_noun=True, is_plain=True)
 
 
 class MentionFinder:
@@ -44,7 +54,7 @@ class MentionFinder:
             around = (text, section.title, *section.above, path)
             noun, announced = words.topic("nouns", *around), words.announced(text)
             if is_plain or noun or words.topic("weak_nouns", *around):
-                yield Mention(line, clip(text, 60), announced, (bool(noun), bool(announced), is_plain))
+                yield Mention(line, clip(text, 60), announced, bool(noun), is_plain)
 
     def _is_plain(self, text: str) -> bool:
         """Whether a line has a phrase such as "submitted", or a day beside one such as "results out"."""
