@@ -115,6 +115,16 @@ def test_track_offers_fields_best_first_and_a_folder_as_one(repo):
     assert "--field" not in track(repo)
 
 
+def test_track_keeps_stamps_and_installed_packages_out_of_its_short_list(repo):
+    stamps = "# Me\n\n- Named: 2026-01-05\n- Renamed: 2026-02-01\n- Prepared: Feb 3\n"
+    repo.stage(
+        {"IDENTITY.md": stamps, "node_modules/a/README.md": "Expires: 2027-04-30\n\nIt was submitted.\n"}
+    )
+    assert "track IDENTITY.md" not in track(repo)
+    assert "track IDENTITY.md --field Renamed" in track(repo, "--all")
+    assert "node_modules" not in track(repo, "--all")
+
+
 @pytest.mark.parametrize(
     "config",
     [

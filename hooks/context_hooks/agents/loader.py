@@ -12,10 +12,8 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.text import Source
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
-from context_hooks.snapshot.paths import child, parent
+from context_hooks.snapshot.paths import child, is_dependency, parent
 from context_hooks.snapshot.view import Snapshot
-
-_DEPENDENCY_FOLDERS = ("node_modules", "vendor", "site-packages")
 
 
 class AgentFileFinder(NamedTuple):
@@ -41,7 +39,7 @@ class AgentFileFinder(NamedTuple):
         for path in self.included(self.snapshot.ending(*(f"/{name}" for name in names))):
             name = max((name for name in names if f"/{path}".endswith(f"/{name}")), key=len)
             folder = path.removesuffix(name).rstrip("/")
-            if not any(part.startswith(".") or part in _DEPENDENCY_FOLDERS for part in folder.split("/")):
+            if not (is_dependency(folder) or any(part.startswith(".") for part in folder.split("/"))):
                 found.add(folder)
         return sorted(found)
 

@@ -17,7 +17,7 @@ from context_hooks.markdown.document import Document
 from context_hooks.markdown.tables import tables
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import items_if_watched, scan_trackers, tracker_words, watched_fields
-from context_hooks.snapshot.paths import MARKDOWN, child, is_glob, parent
+from context_hooks.snapshot.paths import MARKDOWN, child, is_dependency, is_glob, parent
 from context_hooks.trackers.records import DATE_ROLES, SENT_ROLES, SHEETS, Role, field_key
 from context_hooks.trackers.watched import sheet
 
@@ -33,7 +33,7 @@ class Offer(NamedTuple):
     field: str
     paths: Sequence[str]
     score: int
-    """Below zero for a field that seems to record the past, such as the day sent."""
+    """Above zero where something shows that its dates are awaited, and below where they record the past."""
 
 
 class _Value(NamedTuple):
@@ -48,13 +48,18 @@ def labels_in(source: Source) -> list[str]:
     return list(dict.fromkeys(value.label for value in _values(source)))
 
 
+def own_files(project: Project, *endings: str) -> list[str]:
+    """The files that are worth looking through for something to watch."""
+    paths = project.selector.included(project.snapshot.ending(*endings))
+    return project.snapshot.real_files([path for path in paths if not is_dependency(path)])
+
+
 def offers(project: Project, paths: Sequence[str] | None = None) -> list[Offer]:
     """The date fields that are not watched yet, in these files or in all, best first."""
-    snapshot = project.snapshot
     if paths is None:
-        paths = snapshot.real_files(project.selector.included(snapshot.ending(*MARKDOWN, *SHEETS)))
+        paths = own_files(project, *MARKDOWN, *SHEETS)
     ranker, found = _Ranker(project), []
-    for source in snapshot.read_all(paths):
+    for source in project.snapshot.read_all(paths):
         watched = set(map(field_key, watched_fields(project).get(source.path, ())))
         for label, score in ranker.date_fields(source).items():
             if field_key(label) not in watched:
@@ -67,7 +72,7 @@ def described(project: Project, found: Sequence[Offer], most: int | None) -> Ite
     shell, shown = project.shell, 0
     known = {(item.path, item.submission.line, item.period) for item in scan_trackers(project).items}
     for offer in found:
-        if most is not None and (shown == most or offer.score < 0):
+        if shown == most:
             return
         items = items_if_watched(project, offer.paths, offer.field)
         days = [
@@ -122,16 +127,20 @@ class _Ranker:
         """The score of each field of a file that has dates as its values."""
         days: dict[str, list[tuple[date, int]]] = defaultdict(list)
         earliest: dict[int, date] = {}
+        coming = set()
         for label, text, record in _values(source):
             if re.search(r"[^\W\d]", label) and (day := self._day_of(text)):
                 days[label].append((day, record))
                 earliest[record] = min(day, earliest.get(record, day))
+                if day > self._project.today and str(day.year) in text:  # With no year, it may be past.
+                    coming.add(label)
         scores = {}
         for label, own in days.items():
             score = self._score_of_name(label)
-            if any(day > self._project.today for day, _ in own):
+            if label in coming:
                 score += 2
-            if 2 * sum(day > earliest[record] for day, record in own) > len(own):
+            later = sum(day > earliest[record] for day, record in own)
+            if later > 1 and 2 * later > len(own):
                 score += 1
             scores[label] = score
         return scores

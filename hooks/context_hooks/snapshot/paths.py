@@ -37,6 +37,11 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(f"{folder}/") if folder else not is_outside(path)
 
 
+def is_dependency(path: str) -> bool:
+    """Whether a path lies among installed packages, which are other people's files."""
+    return not {"node_modules", "vendor", "site-packages"}.isdisjoint(path.split("/"))
+
+
 def down_to(folder: str) -> list[str]:
     """The folders from the root to this one."""
     parts = folder.split("/") if folder else []

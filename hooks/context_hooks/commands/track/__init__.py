@@ -94,7 +94,8 @@ def _overview(project: Project, most: int | None) -> Iterator[str]:
     yield "Watched:" if rows else "Nothing is watched."
     yield from console.columns(rows[:most], "<>>>")
     fields = date_fields.offers(project)
-    if offered := list(date_fields.described(project, fields, most)):
+    listed = [offer for offer in fields if offer.score > 0 or most is None]
+    if offered := list(date_fields.described(project, listed, most)):
         yield from ("", "Date fields that could be watched, best first:", *offered)
     mentions = _best_mentions(project)
     if mentions:
@@ -110,9 +111,7 @@ def _best_mentions(project: Project) -> list[tuple[str, Mention]]:
     """Each file that has an undated item, or a status phrase outside its items, the likeliest first."""
     snapshot, finder, scans = project.snapshot, MentionFinder(project), scan_trackers(project).files
     best = []
-    for source in snapshot.read_all(
-        snapshot.real_files(project.selector.included(snapshot.ending(*MARKDOWN)))
-    ):
+    for source in snapshot.read_all(date_fields.own_files(project, *MARKDOWN)):
         scan = scans.get(source.path)
         if scan and scan.undated:
             best.append((source.path, Mention.of_item(scan.undated[0])))

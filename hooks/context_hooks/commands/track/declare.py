@@ -40,13 +40,15 @@ def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> tuple
     reader = FileReader(path, document, tracker_words(project), path in configured_trackers(project))
     mentions = list(MentionFinder(project).mentions(path, document))
     scan = scan_trackers(project.with_paths([path])).files.get(path)
+    waiting = scan.waiting if scan else ()
     if at_line:
         chosen = [_group_at(reader, path, at_line)]
     else:
         keys = {field_key(offer.field) for offer in fields}.union(scan.fields if scan else ())
         chosen = [group for group in _tracker_tables(reader, mentions) if not _has_other_date(group, keys)]
     edit, said = _with_marks(edit, reader, chosen)
-    remarks += [*said, *_other_advice(project, path, document, scan.waiting if scan else (), mentions)]
+    remarks += [*said, *_max_wait_advice(project, path, waiting)]
+    remarks += _mark_advice(project, path, document, waiting, mentions)
     if not remarks and not edit.changes:
         remarks = [
             f"{path}: nothing more was found to watch; --line N declares a table or list, --field NAME a date"
@@ -135,7 +137,13 @@ def _with_column(document: Document, table: Table) -> dict[int, str]:
     return changed
 
 
-def _other_advice(
+def _max_wait_advice(project: Project, path: str, waiting: Sequence[Submission]) -> Iterator[str]:
+    if any(item.sent and not item.dates for item in waiting) and not project.config.max_wait:
+        setting = f"announcements: {{max_wait: {_SUGGESTED_WAIT.days}}}"
+        yield f"{path}: to make an item with no date DUE some days after it was sent, configure {setting}"
+
+
+def _mark_advice(
     project: Project,
     path: str,
     document: Document,
@@ -143,13 +151,9 @@ def _other_advice(
     mentions: Sequence[Mention],
 ) -> Iterator[str]:
     """What to do about the items that have no date, and the lines outside tables that may be items."""
-    undated = [item for item in waiting if not item.dates]
-    if any(item.sent for item in undated) and not project.config.max_wait:
-        setting = f"announcements: {{max_wait: {_SUGGESTED_WAIT.days}}}"
-        yield f"{path}: to make an item with no date DUE some days after it was sent, configure {setting}"
     in_items = line_numbers((item.span[0], item.span[1]) for item in waiting)
     announced = {mention.line: mention.announced for mention in mentions if mention.line not in in_items}
-    announced |= {item.line: "" for item in undated}
+    announced |= {item.line: "" for item in waiting if not item.dates}
     if any(line <= document.front for line in announced):  # A comment there would break the YAML.
         command = project.shell.command("track", project.shell.path(path), "--field", "next_check")
         yield f"{path}: add a key such as `next_check: {project.today + _SUGGESTED_WAIT}`, and run: {command}"
