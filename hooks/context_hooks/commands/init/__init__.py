@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import click
 
+from context_hooks.agents import PROFILES
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
-from context_hooks.commands.init import agent_settings, own_config, runner_config
+from context_hooks.commands.init import agent_settings, own_config, plugins, runner_config
 from context_hooks.config import Block
 from context_hooks.edits import write
 from context_hooks.edits.write import Edit
@@ -53,6 +54,9 @@ def command(repo: str | None, rev: str | None, local: bool, claude_hooks: bool, 
     if claude_hooks:
         agents.append("claude-code")
     for_agents, advice = _agent_hooks(project, agents)
+    plugin_files, plugin_advice = plugins.install(project, agents)
+    for_agents += plugin_files
+    advice += [*plugin_advice, *_unguarded(agents)]
     if agent_hooks and not for_agents:
         advice.append("No client with a hook system was detected; name yours under `agents` in the config.")
     edits = [config, hooks, *for_agents]
@@ -91,6 +95,12 @@ def _agent_hooks(project: Project, agents: list[str]) -> tuple[list[Edit], list[
         if program != _BARE:
             advice.append(f"{client.settings} runs {_BARE}, which is not on your PATH yet.")
     return edits, advice
+
+
+def _unguarded(agents: list[str]) -> Iterator[str]:
+    for name in PROFILES:
+        if name in agents and name not in agent_settings.CLIENTS and name not in plugins.AGENTS:
+            yield f"{name} gets no guard while it works, so its files are checked only at a commit."
 
 
 def _next_steps(project: Project, report: Report, runner: str) -> Iterator[str]:
