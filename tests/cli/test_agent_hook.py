@@ -1,10 +1,11 @@
 """Each client's recorded events, replayed through the command that `init` wrote."""
 
 import json
+import os
 import re
-import shlex
 import shutil
 
+import json5
 import pytest
 
 from support import stories
@@ -46,7 +47,7 @@ class ClaudeCode:
     def send(self, name, tool="", given=None):
         stdin = json.dumps(self.event(name, tool, given))
         done = [
-            self.repo.run(*shlex.split(each), stdin=stdin, **dict(self.env))
+            self.repo.run("sh", "-c", each, stdin=stdin, **dict(self.env))
             for each in self.commands(name, tool)
         ]
         assert not any(each.returncode or each.stderr for each in done), done
@@ -109,15 +110,54 @@ class Copilot(CopilotWithClaudeEntries):
         return reply["permissionDecisionReason"]
 
 
+class Cursor(ClaudeCode):
+    settings, before, after, shell = ".cursor/hooks.json", "preToolUse", "postToolUse", "Shell"
+
+    def edit(self, name):
+        return "Write", {"file_path": name}
+
+    def event(self, name, tool, given):
+        place = {"cwd": "", "workspace_roots": [str(self.cwd)]}
+        return {
+            "hook_event_name": name,
+            "conversation_id": "s",
+            "tool_name": tool,
+            "tool_input": given,
+            **place,
+        }
+
+    def commands(self, name, tool):
+        entries = json.loads(self.repo.read(self.settings))["hooks"][name]
+        return [f"cd; {entry['command']}" for entry in entries if re.fullmatch(entry["matcher"], tool)]
+
+    def told(self, reply):
+        assert reply.keys() == {"additional_context"}
+        return reply["additional_context"]
+
+    def denied(self, reply):
+        assert reply["permission"] == "deny"
+        return reply["agent_message"]
+
+
+CLIENTS = [ClaudeCode, Codex, Gemini, CopilotWithClaudeEntries, Copilot, Cursor]
+
+
 @pytest.fixture
 def project(repo):
-    files = dict.fromkeys(["AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md"], "Be brief.\n")
+    names = [
+        "AGENTS.md",
+        "GEMINI.md",
+        ".github/copilot-instructions.md",
+        ".cursorrules",
+        ".codex/config.toml",
+    ]
+    files = dict.fromkeys(names, "# Be brief.\n")
     repo.commit(files | {"CLAUDE.md": LOCKED, "MEMORY.md": entries(100), "app.py": ""})
     assert "approve them with /hooks" in repo.cli(*INIT, "--agent-hooks")
     return repo
 
 
-@pytest.mark.parametrize("kind", [ClaudeCode, Codex, Gemini, CopilotWithClaudeEntries, Copilot])
+@pytest.mark.parametrize("kind", CLIENTS)
 def test_a_session(project, kind):
     client = kind(project)
     reason = client.denied(client.send(client.before, *client.edit("CLAUDE.md")))
@@ -148,11 +188,13 @@ def test_auto_memory_is_compared_with_the_last_event(project):
 
 
 def test_a_worktree_is_judged_as_itself(project):
-    project.git("worktree", "add", "-q", "../other")
-    project.write({"../other/MEMORY.md": entries(250)})
     client = ClaudeCode(project)
-    client.cwd, client.env = project.path("../other"), {"CLAUDE_PROJECT_DIR": str(project.root)}
-    assert "truncated" in client.told(client.send(client.after, *client.edit("../other/MEMORY.md")))
+    for folder in ("../other", ".claude/worktrees/inner"):
+        project.git("worktree", "add", "-q", folder)
+        client.cwd, client.env = project.path(folder), {"CLAUDE_PROJECT_DIR": str(project.root)}
+        for lines, tool in ((250, client.edit(f"{folder}/MEMORY.md")), (260, ("Bash", {}))):
+            project.write({f"{folder}/MEMORY.md": entries(lines)})
+            assert "truncated" in client.told(client.send(client.after, *tool))
 
 
 def test_an_event_that_changed_nothing_imports_no_check(project):
@@ -170,6 +212,72 @@ def test_the_first_releases_entries_gain_the_shell(repo):
     )
     repo.cli(*INIT, "--claude-hooks")
     assert [len(ClaudeCode(repo).commands("PostToolUse", tool)) for tool in ("Edit", "Bash")] == [1, 1]
+
+
+@pytest.mark.parametrize("kind", CLIENTS)
+def test_a_teammate_without_the_command_is_not_harmed(project, kind):
+    client = kind(project)
+    (command,) = client.commands(client.after, client.shell)
+    assert project.run("sh", "-c", f"PATH=/nowhere; {command}").returncode == 0
+
+
+def test_a_shell_that_passes_the_ending_on_as_arguments_still_gets_its_answer(project):
+    event = json.dumps(ClaudeCode(project).event("PreToolUse", "Edit", {"file_path": "CLAUDE.md"}))
+    assert "deny" in project.cli("agent-hook", ";", "exit", "0", stdin=event)
+
+
+@pytest.mark.parametrize("name", ["settings.json", "settings.local.json"])
+def test_earlier_entries_are_upgraded_in_place(repo, name):
+    ours, mine = (
+        {"type": "command", "command": run} for run in ("context-hooks agent-hook --agent codex", "mine")
+    )
+    hooks = {
+        "PostToolUse": [{"matcher": "Edit|MultiEdit|Write|Bash", "hooks": [ours]}],
+        "PostToolUseFailure": [{"matcher": "Bash", "hooks": [mine, ours]}],
+    }
+    repo.write({f".claude/{name}": json.dumps({"hooks": hooks})})
+    repo.cli(*INIT, "--claude-hooks")
+    client = ClaudeCode(repo)
+    client.settings, written = f".claude/{name}", repo.read(f".claude/{name}")
+    assert client.commands("PostToolUse", "PowerShell") == ["context-hooks agent-hook --agent codex ; exit 0"]
+    assert client.commands("PostToolUseFailure", "PowerShell") == ["context-hooks agent-hook ; exit 0"]
+    repo.cli(*INIT, "--claude-hooks")
+    assert repo.read(f".claude/{name}") == written
+
+
+@pytest.mark.parametrize("body", ['  "ui": {"theme": "a"} // Dark.\n', "  /* Nothing yet. */\n"])
+def test_the_comments_in_geminis_settings_are_kept(repo, body):
+    repo.write({"GEMINI.md": "A", ".gemini/settings.json": f"// Mine {{\n{{\n{body}}}\n"})
+    repo.cli(*INIT, "--agent-hooks")
+    written = repo.read(".gemini/settings.json")
+    assert written.startswith("// Mine {\n") and body in written
+    assert json5.loads(written)["hooks"].keys() == {"SessionStart", "BeforeTool", "AfterTool"}
+    assert ".gemini/settings.json: unchanged" in repo.cli(*INIT, "--agent-hooks")
+
+
+@pytest.mark.parametrize("text", ["{broken", '{"hooks": {}} // Mine.'])
+def test_settings_that_cannot_be_edited_do_not_stop_the_others(repo, text):
+    repo.write({"CLAUDE.md": "A", "GEMINI.md": "B", ".gemini/settings.json": text})
+    done = repo.run("context-hooks", *INIT, "--agent-hooks")
+    assert done.returncode == 2 and "so it was left alone" in done.stderr
+    assert repo.read(".gemini/settings.json") == text
+    assert "agent-hook" in repo.read(".claude/settings.json")
+
+
+@pytest.mark.parametrize("has_variable", [False, True])
+def test_the_guard_follows_the_edited_file_out_of_a_nested_repository(project, has_variable):
+    project.git("init", "-q", "lib")
+    client = ClaudeCode(project)
+    client.cwd, client.env = project.path("lib"), {"CLAUDE_PROJECT_DIR": str(project.root) * has_variable}
+    assert client.denied(client.send(client.before, *client.edit("CLAUDE.md")))
+    project.write({"MEMORY.md": entries(250)})
+    assert ("truncated" in str(client.send(client.after, "Bash", {}))) == has_variable
+
+
+def test_a_path_may_start_with_a_tilde(project):
+    client = ClaudeCode(project)
+    path = "~/" + os.path.relpath(project.path("CLAUDE.md"), project.path("~/"))
+    assert client.denied(client.send(client.before, "Edit", {"file_path": path}))
 
 
 def test_no_path_of_this_machine_goes_into_shared_settings(repo):

@@ -60,15 +60,15 @@ def test_init_offers_local_for_auto_memory(repo):
     assert "\n# local: true" in repo.read(".context-hooks.yaml")
 
 
-def test_init_keeps_claude_settings_and_writes_nothing_when_one_file_is_broken(repo):
-    repo.commit({".claude/settings.json": "{broken"})
-    assert ".claude/settings.json" in repo.refusal("context-hooks", *INIT, "--claude-hooks")
-    assert repo.git("status", "--porcelain") == ""
+def test_init_keeps_claude_settings(repo):
     mine = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}
     repo.write({".claude/settings.json": json.dumps({"model": "한글", "hooks": {"PostToolUse": [mine]}})})
     for _ in range(2):
         repo.cli(*INIT, "--claude-hooks")
     settings = json.loads(repo.read(".claude/settings.json"))
-    ours = [{"type": "command", "command": "context-hooks agent-hook"}]
+    ours = [{"type": "command", "command": "context-hooks agent-hook ; exit 0"}]
     assert (settings["model"], settings["hooks"]["SessionStart"]) == ("한글", [{"hooks": ours}])
-    assert settings["hooks"]["PostToolUse"] == [mine, {"matcher": "Edit|MultiEdit|Write|Bash", "hooks": ours}]
+    assert settings["hooks"]["PostToolUse"] == [
+        mine,
+        {"matcher": "Edit|MultiEdit|Write|Bash|PowerShell", "hooks": ours},
+    ]

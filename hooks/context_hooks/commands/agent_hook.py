@@ -54,9 +54,12 @@ class _NeverBlocks(click.Command):
             ctx.exit(runner.Exit.PASSED)
 
 
-@click.command("agent-hook", cls=_NeverBlocks, params=options.shared())
+# The settings end the command with `; exit 0`, which cmd.exe passes on as arguments.
+@click.command(
+    "agent-hook", cls=_NeverBlocks, params=options.shared(), context_settings={"allow_extra_args": True}
+)
 def command(**given: Any) -> None:
-    """Guard the files while Claude Code, Codex, Gemini CLI or Copilot CLI works."""
+    """Guard the files inside an agent's client, which sends its events here."""
     try:
         event = events.read_event(sys.stdin.buffer.read())
         if event.moment:

@@ -26,8 +26,14 @@ _MOMENTS = {
     "PostToolUseFailure": AFTER,
     "AfterTool": AFTER,
 }
+_CURSOR_MOMENTS = {
+    "sessionStart": START,
+    "preToolUse": BEFORE,
+    "postToolUse": AFTER,
+    "postToolUseFailure": AFTER,
+}
 _COPILOT_MOMENTS = {"toolResult": AFTER, "toolName": BEFORE, "source": START}
-_EDITING_TOOLS = ("edit", "multiedit", "write", "apply_patch", "write_file", "replace", "create")
+_EDITING_TOOLS = ("edit", "multiedit", "write", "apply_patch", "write_file", "replace", "create", "delete")
 _PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
 _KEPT_SECONDS = 7 * 24 * 60 * 60
 
@@ -52,6 +58,7 @@ class State(NamedTuple):
     """The findings that the agent has heard of, by identity, with their amounts."""
     texts: dict[str, str]
     """The guarded files as they were then."""
+    head: str = ""
 
 
 def read_event(data: bytes) -> Event:
@@ -65,6 +72,8 @@ def read_event(data: bytes) -> Event:
 def _event(raw: dict[str, Any]) -> Event:
     if "hook_event_name" not in raw:
         return _copilot(raw)
+    if raw["hook_event_name"] in _CURSOR_MOMENTS:
+        return _cursor(raw)
     event = _claude_code_or_codex(raw)
     if raw["hook_event_name"] == "BeforeTool":  # Gemini CLI
         return event._replace(deny=lambda text: {"decision": "deny", "reason": text})
@@ -105,12 +114,25 @@ def _copilot(raw: dict[str, Any]) -> Event:
     )
 
 
+def _cursor(raw: dict[str, Any]) -> Event:
+    folder = _folder(raw)
+    return Event(
+        _CURSOR_MOMENTS[raw["hook_event_name"]],
+        str(raw.get("conversation_id") or raw.get("session_id", "")),
+        folder,
+        _edited(raw.get("tool_name"), raw.get("tool_input"), folder),
+        tell=lambda text: {"additional_context": text},
+        deny=lambda text: {"permission": "deny", "user_message": text, "agent_message": text},
+    )
+
+
 def _tell_copilot(text: str) -> Reply:
     return {"additionalContext": text}
 
 
 def _folder(raw: dict[str, Any]) -> str:
-    return os.path.abspath(str(raw.get("cwd") or os.curdir))
+    roots = raw.get("workspace_roots") or [os.curdir]
+    return os.path.abspath(str(raw.get("cwd") or roots[0]))
 
 
 def _edited(tool: object, given: object, folder: str) -> list[str]:
@@ -119,17 +141,48 @@ def _edited(tool: object, given: object, folder: str) -> list[str]:
     fields = given if isinstance(given, dict) else {"command": given}
     named = fields.get("file_path") or fields.get("path")
     names = [str(named)] if named else re.findall(_PATCHED_FILE, str(fields.get("command")))
-    return [os.path.normpath(os.path.join(folder, name)) for name in names]
+    return [os.path.normpath(os.path.join(folder, os.path.expanduser(name))) for name in names]
 
 
 def project_folder(event: Event) -> str:
-    """The repository around the folder that the event names, which may be a worktree; else the project's."""
-    folder = event.folder
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return os.environ.get("CLAUDE_PROJECT_DIR") or event.folder
-        folder = os.path.dirname(folder)
-    return folder
+    """The repository that an event is about, or else the folder in which the session started.
+
+    The shell may have moved into a submodule or a nested clone, and still work on the project around it.
+    """
+    started, here = os.environ.get("CLAUDE_PROJECT_DIR"), _repository(event.folder)
+    if not here:
+        return started or event.folder
+    project = _project_around(started) if started else None
+    edited = _project_around(event.edited[0]) if event.edited else None
+    if edited and (edited == project or _is_within(here, edited)):
+        return edited
+    return project if project and _is_within(here, project) and not _is_worktree(here) else here
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder + os.sep)
+
+
+def _project_around(path: str) -> str | None:
+    """A repository of dotfiles does not count, since it holds every project and its auto-memory."""
+    found = _repository(path)
+    return None if found == os.path.realpath(os.path.expanduser("~")) else found
+
+
+def _repository(path: str) -> str | None:
+    path = os.path.realpath(path)
+    while not os.path.exists(os.path.join(path, ".git")):
+        if path == os.path.dirname(path):
+            return None
+        path = os.path.dirname(path)
+    return path
+
+
+def _is_worktree(repository: str) -> bool:
+    """Whether `.git` is a file that points among another checkout's worktrees. A submodule's does not."""
+    with contextlib.suppress(OSError), open(os.path.join(repository, ".git"), "rb") as pointer:
+        return pointer.read().split(b"/")[-2:-1] == [b"worktrees"]
+    return False
 
 
 def _path(event: Event) -> str:

@@ -53,11 +53,11 @@ def command(repo: str | None, rev: str | None, local: bool, claude_hooks: bool, 
     agents = [boot.agent for boot in project.boot_sets] if agent_hooks else []
     if claude_hooks:
         agents.append("claude-code")
-    for_agents, advice = _agent_hooks(project, agents)
+    for_agents, advice, problems = _agent_hooks(project, agents)
     plugin_files, plugin_advice = plugins.install(project, agents)
     for_agents += plugin_files
     advice += [*plugin_advice, *_unguarded(agents)]
-    if agent_hooks and not for_agents:
+    if agent_hooks and not (for_agents or problems):
         advice.append("No client with a hook system was detected; name yours under `agents` in the config.")
     edits = [config, hooks, *for_agents]
     write.apply(project.snapshot.names, edits)
@@ -69,6 +69,8 @@ def command(repo: str | None, rev: str | None, local: bool, claude_hooks: bool, 
         remedy = f"To check it, set `local: true` in {config.path}."
         lines.append(f"{auto_memory} loads too, but is never committed. {remedy}")
     console.print_lines(lines)
+    if problems:
+        raise InputError(*problems)
 
 
 def _auto_memory(project: Project) -> str | None:
@@ -76,25 +78,41 @@ def _auto_memory(project: Project) -> str | None:
     return next((file.path for file in files if file.via == memory.VIA and is_outside(file.path)), None)
 
 
-def _agent_hooks(project: Project, agents: list[str]) -> tuple[list[Edit], list[str]]:
-    """The edits to the clients' settings, and what their user must know. Shared files get the bare name."""
-    snapshot, program = project.snapshot, project.shell.program
-    edits, advice = [], []
+def _agent_hooks(project: Project, agents: list[str]) -> tuple[list[Edit], list[str], list[str]]:
+    """The edits to the clients' settings, what their user must know, and why some could not be made."""
+    edits, advice, problems = [], [], list[str]()
     for name, client in agent_settings.CLIENTS.items():
-        if name not in agents:
-            continue
-        edit, personal = write.begin(snapshot, client.settings), client.personal_settings
-        is_tracked = snapshot.git and personal in snapshot.git.index
-        if program != _BARE and personal and not is_tracked and not agent_settings.has_hooks(edit.after):
-            edits.append(agent_settings.with_hooks(write.begin(snapshot, personal), client, program))
-            advice.append(f"{personal} names this machine's copy of {_BARE}, so keep it out of git.")
-            continue
-        edits.append(agent_settings.with_hooks(edit, client, _BARE))
-        if client.approval:
-            advice.append(client.approval)
+        if name in agents:
+            try:
+                edit, said = _client_hooks(project, client)
+            except InputError as error:
+                problems += error.args
+                continue
+            edits.append(edit)
+            advice += said
+    return edits, advice, problems
+
+
+def _client_hooks(project: Project, client: agent_settings.Client) -> tuple[Edit, list[str]]:
+    """The edit for one client, and what its user must know. A shared file gets only the bare name."""
+    snapshot, program = project.snapshot, project.shell.program
+    shared, path = write.begin(snapshot, client.settings), client.personal_settings
+    if (
+        path
+        and snapshot.git
+        and path not in snapshot.git.index
+        and not agent_settings.has_hooks(shared.after)
+    ):
+        personal = write.begin(snapshot, path)
         if program != _BARE:
-            advice.append(f"{client.settings} runs {_BARE}, which is not on your PATH yet.")
-    return edits, advice
+            advice = f"{path} names this machine's copy of {_BARE}, so keep it out of git."
+            return agent_settings.with_hooks(personal, client, program), [advice]
+        if agent_settings.has_hooks(personal.after):
+            return agent_settings.with_hooks(personal, client, program), []
+    said = [client.approval] if client.approval else []
+    if program != _BARE:
+        said.append(f"{client.settings} runs {_BARE}, which is not on your PATH yet.")
+    return agent_settings.with_hooks(shared, client, _BARE), said
 
 
 def _unguarded(agents: list[str]) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """The entries that make each client run `agent-hook`, and how they join the settings that are there."""
 
+import copy
 import json
 import re
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from context_hooks.base.errors import InputError
@@ -11,7 +13,19 @@ from context_hooks.edits.lines import newline
 from context_hooks.edits.write import Edit
 
 _OURS = r"context.hooks(?:\.exe)?[\\'\"]* agent-hook"
+_JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'
 _EDITS = "Edit|MultiEdit|Write"
+_SHELLS = "Bash|PowerShell"
+_ALWAYS_PASSES = " ; exit 0"
+"""Where the command is not installed, its status would make Copilot and Gemini refuse their own tools."""
+
+
+class Layout(Enum):
+    """How a client's settings list the commands of one event."""
+
+    GROUPS = auto()
+    PER_SHELL = auto()
+    PLAIN = auto()
 
 
 class Client(NamedTuple):
@@ -21,8 +35,8 @@ class Client(NamedTuple):
     approval: str = ""
     personal_settings: str = ""
     """A file that is not shared, and so may hold a path of this machine."""
-    is_flat: bool = False
-    """Whether an event lists its commands directly, with no groups or matchers."""
+    layout: Layout = Layout.GROUPS
+    allows_comments: bool = False
 
 
 CLIENTS = {
@@ -31,8 +45,8 @@ CLIENTS = {
         {
             "SessionStart": "",
             "PreToolUse": _EDITS,
-            "PostToolUse": f"{_EDITS}|Bash",
-            "PostToolUseFailure": "Bash",
+            "PostToolUse": f"{_EDITS}|{_SHELLS}",
+            "PostToolUseFailure": _SHELLS,
         },
         personal_settings=".claude/settings.local.json",
     ),
@@ -49,12 +63,19 @@ CLIENTS = {
             "AfterTool": "write_file|replace|run_shell_command",
         },
         "Gemini CLI runs these in a trusted folder, and lists them in a warning at first.",
+        allows_comments=True,
     ),
     "copilot": Client(
         ".github/hooks/context-hooks.json",
         dict.fromkeys(("sessionStart", "preToolUse", "postToolUse"), ""),
         "Copilot CLI runs these in a trusted folder.",
-        is_flat=True,
+        layout=Layout.PER_SHELL,
+    ),
+    "cursor": Client(
+        ".cursor/hooks.json",
+        {"sessionStart": "", "preToolUse": "Write|Delete", "postToolUse": "Write|Delete|Shell"},
+        "Cursor's entries follow its documentation, and have not been observed to work.",
+        layout=Layout.PLAIN,
     ),
 }
 
@@ -64,32 +85,73 @@ def has_hooks(text: str) -> bool:
 
 
 def with_hooks(edit: Edit, client: Client, program: str) -> Edit:
-    """Adds our entry to each event that lacks it, and keeps all else."""
-    text = edit.after.removeprefix(BOM).strip() or ('{"version": 1}' if client.is_flat else "{}")
+    """Brings our entries up to date, adds those that are missing, and keeps all else."""
+    text = re.sub(_JSON_STRING, _never_failing, edit.after.removeprefix(BOM))
     try:
-        settings: Any = json.loads(text)
+        found, has_comments = _parsed(text.strip() or "{}", client)
+        settings = copy.deepcopy(found)
+        if client.layout != Layout.GROUPS:
+            settings.setdefault("version", 1)
         for event, tools in client.events.items():
             entries = settings.setdefault("hooks", {}).setdefault(event, [])
-            _add(entries, client, tools, f"{program} agent-hook")
+            _add(entries, client.layout, tools, f"{program} agent-hook{_ALWAYS_PASSES}")
     except (ValueError, AttributeError, TypeError, RecursionError):
         raise InputError(f"{edit.path}: is not plain JSON settings, so it was left alone") from None
-    if settings == json.loads(text):
-        return edit
-    indent = re.search(r"\n([ \t]+)\S", edit.after)
+    if settings != found:
+        text = _spliced(edit.path, text, found, settings) if has_comments else _dumped(settings, text)
+    return edit._replace(after=bom_of(edit.after) + text)
+
+
+def _never_failing(string: re.Match[str]) -> str:
+    """A JSON string, with the ending that a command of ours from an earlier release lacks."""
+    if has_hooks(string[0]) and not string[0].endswith('exit 0"'):
+        return f'{string[0][:-1]}{_ALWAYS_PASSES}"'
+    return string[0]
+
+
+def _parsed(text: str, client: Client) -> tuple[Any, bool]:
+    """The settings, and whether they are more than plain JSON."""
+    try:
+        return json.loads(text), False
+    except ValueError:
+        if not client.allows_comments:
+            raise
+    import json5
+
+    return json5.loads(text), True
+
+
+def _dumped(settings: Any, like: str) -> str:
+    indent = re.search(r"\n([ \t]+)\S", like)
     text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    return edit._replace(after=bom_of(edit.after) + text.replace("\n", newline(edit.after)))
+    return text.replace("\n", newline(like))
 
 
-def _add(entries: list[Any], client: Client, tools: str, command: str) -> None:
+def _spliced(path: str, text: str, found: Any, settings: Any) -> str:
+    """Puts `hooks` first in a file with comments, which writing all of it anew would lose."""
+    opening = re.match(r"(?s)(?:\s|//[^\n]*\n|/\*.*?\*/)*+\{", text)
+    if not opening or "hooks" in found:
+        wanted = json.dumps(settings["hooks"], ensure_ascii=False)
+        raise InputError(f'{path}: has comments, so it was left alone; set its "hooks" to {wanted}')
+    hooks = _dumped({"hooks": settings["hooks"]}, text).strip()[1:-1].rstrip()
+    return f"{opening[0]}{hooks}{',' if found else ''}{text[opening.end() :]}"
+
+
+def _add(entries: list[Any], layout: Layout, tools: str, command: str) -> None:
     ours = [entry for entry in entries if has_hooks(json.dumps(entry))]
-    if client.is_flat:
-        if not ours:
-            entries.append({"type": "command", "bash": command, "powershell": command})
-        return
     covered = "|".join(entry.get("matcher") or "*" for entry in ours).split("|")
     missing = [tool for tool in tools.split("|") if tool and tool not in covered]
-    hooks = [{"type": "command", "command": command}]
-    if missing and "*" not in covered:
-        entries.append({"matcher": "|".join(missing), "hooks": hooks})
-    elif not ours:
-        entries.append({"hooks": hooks})
+    if ours and (not missing or "*" in covered):
+        return
+    # A group that also holds another tool's command keeps its matcher.
+    if alone := [entry for entry in ours if len(entry.get("hooks", ())) <= 1]:
+        alone[0]["matcher"] = "|".join([alone[0]["matcher"], *missing])
+        return
+    entry: dict[str, object] = {"matcher": "|".join(missing)} if missing else {}
+    if layout == Layout.GROUPS:
+        entry["hooks"] = [{"type": "command", "command": command}]
+    elif layout == Layout.PER_SHELL:
+        entry |= {"type": "command", "bash": command, "powershell": command}
+    else:
+        entry["command"] = command
+    entries.append(entry)
