@@ -330,7 +330,7 @@ def test_session_start_gives_a_few_lines_or_none(repo):
 
 @pytest.mark.parametrize(
     ("stdin", "flags"),
-    [("", []), ("[1]", []), ('{"hook_event_name": "SessionStart"}', []), ("{}", ["--bad"])],
+    [("", []), ("[1]", []), ('{"hook_event_name": "PostToolUse"}', []), ("{}", ["--bad"])],
 )
 def test_its_own_failure_never_stops_the_agent(repo, stdin, flags):
     repo.config("nonsense: [")
@@ -344,8 +344,54 @@ def test_a_shell_change_to_a_read_only_file_is_judged_against_head(project):
     for text in (LOCKED + "A", LOCKED, LOCKED + "B"):
         project.write({"CLAUDE.md": text})
         assert ("undo it" in str(client.send(client.after, "Bash", {}))) == (text != LOCKED)
-    project.commit({"CLAUDE.md": LOCKED + "As a merge brings it."})
-    assert client.send(client.after, "Bash", {}) == {}
+
+
+def test_a_change_that_the_same_command_commits_is_reported(project):
+    project.commit({"AGENTS.md": bulk(3000)})
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    project.commit({"CLAUDE.md": LOCKED + "Be loud.\n", "AGENTS.md": "Short.\n"})
+    said = client.told(client.send(client.after, "Bash", {}))
+    assert "read-only" in said and "wiped" in said and "did not make this change, leave it" in said
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git merge slim",
+        "git merge --no-ff --no-commit slim",
+        "git merge --squash slim",
+        "git checkout slim",
+        "git cherry-pick slim",
+        "git commit -am mine && git rebase slim",
+    ],
+)
+def test_what_git_brings_is_not_to_be_undone(project, command):
+    project.commit({"AGENTS.md": bulk(3000)})
+    project.git("checkout", "-qb", "slim")
+    rules = LOCKED + CASES.splitlines(keepends=True)[0]
+    project.commit({"CLAUDE.md": rules, "AGENTS.md": "Short.\n", "MEMORY.md": entries(250)})
+    project.git("checkout", "-q", "-")
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    project.write({"app.py": "b"})
+    assert project.run("sh", "-c", command).returncode == 0
+    said = client.told(client.send(client.after, "Bash", {}))
+    assert re.findall(r"(?:error|warning) ([\w-]+):", said) == ["truncated"]
+    assert "baseline" not in said
+
+
+def test_an_edit_is_not_blamed_for_what_the_owner_saved_meanwhile(project):
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    project.write({"CLAUDE.md": LOCKED + "From the owner.\n", "MEMORY.md": "", "app.py": "b"})
+    assert client.send(client.after, *client.edit("app.py")) == {}
+
+
+def test_a_broken_config_is_told_at_the_start(project):
+    project.config("exlude: [vendor]")
+    said = ClaudeCode(project).send("SessionStart")["hookSpecificOutput"]["additionalContext"]
+    assert "the guard is off" in said and ".context-hooks.yaml:1" in said
 
 
 def test_importing_a_file_does_not_make_its_cases_new(project):

@@ -12,14 +12,15 @@ from context_hooks.base.errors import InputError, describe
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import clip, printable
 from context_hooks.checks import announcement_date_monitor, boot_budget, memory_size, rule_list_detector
+from context_hooks.checks.check import Summary
 from context_hooks.checks.read_only import violations
 from context_hooks.cli import options, runner
-from context_hooks.engine.compare import identified
-from context_hooks.engine.run import Result, apply_waivers, run_checks
+from context_hooks.engine.run import Result, run_checks
 from context_hooks.in_agent import events
 from context_hooks.in_agent.events import Event, Reply, State
 from context_hooks.output import console, text
 from context_hooks.project import guarded_files
+from context_hooks.project.authorship import Authorship, authorship
 from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import is_outside, is_within, parent
 from context_hooks.snapshot.sources import Change
@@ -31,8 +32,8 @@ _ASK_THE_USER = "its owner keeps it read-only, so ask your user, and do not chan
 # The rules that an agent hears of, the most serious first.
 _AT_START = ("due", "truncated", "over-budget", "over-limit", "soon", "near-budget", "near-limit")
 _AFTER_AN_EDIT = (
-    "wiped",
     "read-only",
+    "wiped",
     "truncated",
     "over-limit",
     "over-budget",
@@ -41,6 +42,9 @@ _AFTER_AN_EDIT = (
     "near-limit",
     "file-soft-cap",
 )
+_TAKE_IT_BACK = ("read-only", "wiped", "new-case")
+"""The rules whose help reverses a change, and is therefore only for the change's author."""
+_READ_ONLY = memory_size.CHECK._replace(find=violations, summarize=lambda project, findings: Summary(""))
 
 
 class _NeverBlocks(click.Command):
@@ -62,12 +66,29 @@ def command(**given: Any) -> None:
     """Guard the files inside an agent's client, which sends its events here."""
     try:
         event = events.read_event(sys.stdin.buffer.read())
-        if event.moment:
-            os.chdir(events.project_folder(event))
-            if reply := _reply(event, Project.open(options.request(given, worktree=True, local=True))):
-                console.print_json(reply)
+        if event.moment and (reply := _answer(event, given)):
+            console.print_json(reply)
     except Exception as error:
         runner.report_error("agent-hook", error)
+
+
+def _answer(event: Event, given: dict[str, Any]) -> Reply | None:
+    os.chdir(events.project_folder(event))
+    try:
+        return _reply(
+            event, Project.open(options.request(given, worktree=True, local=True, is_for_model=True))
+        )
+    except InputError as error:
+        if event.moment != events.START:
+            raise
+        # The model gets nothing of standard error, and its user may read nothing else.
+        return _told(event, ["the guard is off until this is mended, so tell your user:", *error.args])
+
+
+def _told(event: Event, lines: Sequence[str]) -> Reply:
+    is_at_root = os.path.realpath(event.folder) == os.getcwd()
+    heading = "context-hooks:" if is_at_root else f"context-hooks, with paths and commands for {os.getcwd()}:"
+    return event.tell("\n".join(map(printable, [heading, *lines]))[:_MOST_CHARACTERS])
 
 
 def _reply(event: Event, project: Project) -> Reply | None:
@@ -84,12 +105,10 @@ def _reply(event: Event, project: Project) -> Reply | None:
     if event.moment == events.START:
         lines, state = _at_start(project)
     else:
-        lines, state = _after_a_tool(project, earlier, event.edited)
+        lines, state = _after_a_tool(project, earlier, event)
     if event.session:
         events.save(event, state)
-    if not lines:
-        return None
-    return event.tell("\n".join(map(printable, ["context-hooks:", *lines]))[:_MOST_CHARACTERS])
+    return _told(event, lines) if lines else None
 
 
 def _at_start(project: Project) -> tuple[list[str], State]:
@@ -106,31 +125,42 @@ def _at_start(project: Project) -> tuple[list[str], State]:
     return [*lines, *map(describe, errors + date_errors)], state
 
 
-def _after_a_tool(project: Project, earlier: State | None, edited: list[str]) -> tuple[list[str], State]:
+def _after_a_tool(project: Project, earlier: State | None, event: Event) -> tuple[list[str], State]:
     """The lines about what changed since the last event, or else since HEAD, and the state to remember."""
     texts, read_only = _guarded_texts(project), _read_only_files(project)
-    # These are judged against HEAD, or a merge or a restore would count as a change.
-    forbidden = [identified(project, finding) for finding in apply_waivers(project, violations(project))[0]]
     if earlier:
         change = _change_since(earlier, project, texts)
-        project, changed = project.at(project.snapshot, change), set(change.paths)
+        judged, changed = project.at(project.snapshot, change), set(change.paths)
     else:
-        changed = _changed_since_head(project, texts, edited)
-    results, errors = _check_edits(project, forbidden)
+        judged, changed = project, _changed_since_head(project, texts, event.edited)
+    if event.edited:
+        own = Authorship(changed & _real_files(project, event.edited), project.change)
+    else:
+        own = authorship(project, changed, earlier.head if earlier else "")
+    results, errors = _check_edits(judged, project.at(project.snapshot, own.change))
     current = {_key(finding) for result in results for finding in result.findings}
     reported = {key: amount for key, amount in earlier.reported.items() if key in current} if earlier else {}
     lines: list[str] = []
     for result in results:
         findings = [
-            finding
+            _for_model(judged, event, finding)
             for finding in _ranked(result.findings, _AFTER_AN_EDIT)
-            if _is_about(project, finding, changed) and finding.amount > reported.get(_key(finding), -1)
+            if _is_about(judged, finding, own.files if finding.rule in _TAKE_IT_BACK else changed)
+            and finding.amount > reported.get(_key(finding), -1)
         ]
         reported.update((_key(finding), finding.amount) for finding in findings)
         lines += text.findings(result._replace(findings=findings), cut_errors=True)
     if not changed.isdisjoint(texts):
         lines += map(describe, errors)
-    return lines, State(dict(project.snapshot.recorder.files), read_only, reported, texts)
+    return lines, State(dict(project.snapshot.recorder.files), read_only, reported, texts, _head(project))
+
+
+def _for_model(project: Project, event: Event, finding: Finding) -> Finding:
+    if finding.rule == "read-only":
+        return finding._replace(help=f"if you made this change, undo it, and else leave it; {_ASK_THE_USER}")
+    if finding.rule in _TAKE_IT_BACK and not event.edited:  # The owner may have saved it just before.
+        return finding.noting("if your command did not make this change, leave it and tell your user")
+    return finding
 
 
 def _change_since(earlier: State, project: Project, texts: dict[str, str]) -> Change:
@@ -144,20 +174,24 @@ def _change_since(earlier: State, project: Project, texts: dict[str, str]) -> Ch
 
 def _changed_since_head(project: Project, texts: dict[str, str], edited: list[str]) -> set[str]:
     """The files that the tool names, or else the guarded files that are not as HEAD has them."""
-    snapshot, head = project.snapshot, project.change
+    head = project.change
     if edited:
-        return {snapshot.file(snapshot.names.typed(path)) or "" for path in edited}
+        return _real_files(project, edited)
     return {path for path in texts if is_outside(path) or not head or head.before.text(path) != texts[path]}
 
 
-def _check_edits(project: Project, forbidden: list[Finding]) -> tuple[list[Result], list[Exception]]:
-    """Runs the checks that an edit can fail, with `forbidden` in place of their own `read-only` findings."""
-    results, errors = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], project)
-    for index, result in enumerate(results):
+def _real_files(project: Project, paths: list[str]) -> set[str]:
+    names = map(project.snapshot.names.typed, paths)
+    return {project.snapshot.file(name) or name for name in names}
+
+
+def _check_edits(since_event: Project, since_commit: Project) -> tuple[list[Result], list[Exception]]:
+    """Runs the checks that an edit can fail. To restore a read-only file is no change, so it goes by git."""
+    results, _ = run_checks([_READ_ONLY], since_commit)
+    others, errors = run_checks([memory_size.CHECK, boot_budget.CHECK, rule_list_detector.CHECK], since_event)
+    for result in others:
         findings = [finding for finding in result.findings if finding.rule != "read-only"]
-        if result.hook == memory_size.CHECK.name:
-            findings += [finding._replace(help=f"undo it; {_ASK_THE_USER}") for finding in forbidden]
-        results[index] = result._replace(findings=findings)
+        results.append(result._replace(findings=findings))
     return results, errors
 
 
@@ -168,7 +202,12 @@ def _ranked(findings: Sequence[Finding], rules: Sequence[str]) -> list[Finding]:
 
 def _state(project: Project) -> State:
     texts, read_only = _guarded_texts(project), _read_only_files(project)
-    return State(dict(project.snapshot.recorder.files), read_only, {}, texts)
+    return State(dict(project.snapshot.recorder.files), read_only, {}, texts, _head(project))
+
+
+def _head(project: Project) -> str:
+    git = project.snapshot.git
+    return (git and git.id_of("HEAD")) or ""
 
 
 def _read_only_files(project: Project) -> list[str]:

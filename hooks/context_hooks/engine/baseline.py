@@ -69,7 +69,7 @@ def apply_baseline(project: Project, findings: list[Finding], measure: Measure) 
     for finding in findings:
         if recorded:
             yield _with_lifts(_held_to(ceilings, finding), lifted)
-        elif finding.figures and finding.severity == Severity.ERROR:
+        elif finding.figures and finding.severity == Severity.ERROR and not project.request.is_for_model:
             yield finding.noting(
                 f"to adopt the hooks now and shrink later: {project.shell.command('baseline')}"
             )

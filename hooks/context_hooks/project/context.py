@@ -44,6 +44,8 @@ class Request(NamedTuple):
     config: str | None = None
     today: date | None = None
     exact_tokens: bool = False
+    is_for_model: bool = False
+    """Whether only a model reads the result, and so must not be offered a way around the checks."""
     unlocked: Sequence[str] = ()
     """The read-only files that this run may change."""
     overrides: Mapping[str, Any] = {}

@@ -130,6 +130,24 @@ class Git:
         """What was changed by each commit that only one of two commits has."""
         return _differences(self._run(*_LOG, "-m", "--format=", *_RAW, f"{one}...{other}", "--"))
 
+    def is_merging(self) -> bool:
+        """Whether a merge, a rebase or a cherry-pick has stopped halfway."""
+        signs = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply")
+        folder = self._run("rev-parse", "--absolute-git-dir").removesuffix("\n")
+        return any(os.path.exists(os.path.join(folder, name)) for name in signs)
+
+    def committed_since(self, earlier_head: str) -> Entries:
+        """What `git commit` has written in this checkout since HEAD was another commit."""
+        moves = self._try(*_LOG, "--walk-reflogs", "-50", "--format=%H %gs", "HEAD", "--") or ""
+        entries: Entries = {}
+        for commit, _, action in (move.partition(" ") for move in moves.splitlines()):
+            if commit == earlier_head:
+                break
+            if action.startswith(("commit:", "commit (amend):")):
+                written = _differences(self._run("diff-tree", "-r", "--no-commit-id", *_RAW, commit, "--"))
+                entries = {path: entry for path, _, entry in written} | entries
+        return entries
+
     def setting(self, key: str) -> str:
         return (self.ask("config", "--get", key) or "").strip()
 
