@@ -187,6 +187,19 @@ def test_auto_memory_is_compared_with_the_last_event(project):
     assert "near line 1" in client.told(client.send(client.after, "Bash", {}))
 
 
+@pytest.mark.parametrize("is_in_git", [False, True])
+def test_the_help_of_wiped_restores_the_text_from_any_folder(project, is_in_git):
+    client = ClaudeCode(project)
+    project.commit({"CLAUDE.md": bulk(3000) if is_in_git else "Be brief.\n"})
+    if not is_in_git:
+        project.write({"CLAUDE.md": bulk(3000)})
+        client.send(client.before, *client.edit("CLAUDE.md"))
+    project.write({"CLAUDE.md": ""})
+    said = client.told(client.send(client.after, "Bash", {}))
+    project.run("sh", "-c", said.partition("help: ")[2].splitlines()[0], cwd="~/")
+    assert project.read("CLAUDE.md") == bulk(3000)
+
+
 def test_a_worktree_is_judged_as_itself(project):
     client = ClaudeCode(project)
     for folder in ("../other", ".claude/worktrees/inner"):

@@ -103,13 +103,91 @@ def test_wiped(repo, files, rules):
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "rules"),
-    [(4000, 1999, ["wiped"]), (4000, 2000, []), (2048, 100, ["wiped"]), (2047, 100, [])],
+    ("name", "before", "after", "rules"),
+    [
+        ("CLAUDE.md", bulk(4000), bulk(1900), ["wiped"]),
+        ("CLAUDE.md", bulk(4000), bulk(2000), []),
+        ("CLAUDE.md", bulk(2048), "Be brief.", ["wiped"]),
+        ("CLAUDE.md", bulk(2047), "Be brief.", []),
+        ("CLAUDE.md", bulk(512), "", ["wiped"]),
+        ("AGENTS.md", bulk(512), "", ["wiped"]),
+        ("AGENTS.md", bulk(511), "", []),
+        ("AGENTS.md", NOTES, bulk(len(NOTES)), ["wiped"]),
+        ("AGENTS.md", NOTES, NOTES[:600] + bulk(len(NOTES)), []),
+        ("AGENTS.md", NOTES, NOTES.replace("is owned by", "belongs to"), []),
+        ("AGENTS.md", NOTES + "- Likes tea.\n" * 400 + "- Or coffee.\n", NOTES, []),
+        ("AGENTS.md", NOTES, "- Each service team wants notice: billing, search.\n", []),
+        ("AGENTS.md", NOTES, "- Billing.\n", ["wiped"]),
+        ("MEMORY.md", bulk(512), "- Likes tea.\n", ["wiped"]),
+    ],
+    ids=lambda value: str(len(value)),
 )
-def test_wiped_needs_a_file_of_2_kb_to_lose_more_than_half(repo, before, after, rules):
-    repo.commit({"MEMORY.md": bulk(before)})
-    repo.stage({"MEMORY.md": "z" * after})
-    assert repo.rules("memory-size") == rules
+def test_wiped_goes_by_the_lines_that_went_nowhere(repo, name, before, after, rules):
+    repo.commit({name: before})
+    repo.stage({name: after})
+    assert [rule for rule in repo.rules("memory-size") if rule == "wiped"] == rules
+
+
+def test_the_small_files_of_hermes_can_be_wiped(repo):
+    facts = "§\n".join(NOTES.splitlines(keepends=True)[:3])
+    repo.commit({"SOUL.md": "Be calm.\n", "memories/MEMORY.md": facts, "memories/USER.md": facts})
+    repo.stage({"memories/MEMORY.md": "Likes tea.\n", "memories/USER.md": "Lives in Oslo.\n"})
+    assert repo.rules("memory-size") == ["wiped", "wiped"]
+
+
+def test_a_deleted_file_and_a_copy_that_becomes_an_import_are_not_wiped(repo):
+    repo.commit({"AGENTS.md": NOTES, "CLAUDE.md": NOTES, "GEMINI.md": bulk(3000)})
+    repo.git("rm", "-q", "GEMINI.md")
+    repo.stage({"CLAUDE.md": "@AGENTS.md\n"})
+    assert repo.rules("memory-size") == []
+
+
+@pytest.mark.parametrize("base", [(), ("--base", "HEAD^")])
+def test_the_help_of_wiped_restores_the_text_after_the_commit_and_keeps_other_work(repo, base):
+    name = ".claude/rules/team's notes.md"
+    repo.commit({name: NOTES})
+    (repo.commit if base else repo.stage)({name: "- Likes tea."})
+    [finding] = repo.findings("memory-size", *base, cwd=".claude")
+    repo.commit()
+    repo.write({name: "- Likes tea.\n- Not staged."})
+    repo.run("sh", "-c", finding["help"], cwd=".claude")
+    assert repo.read(name) == f"- Likes tea.\n- Not staged.\n{NOTES}"
+
+
+@pytest.mark.parametrize(
+    ("name", "now", "later"),
+    [
+        ("lib/pay/", True, True),
+        ("lib/pay", True, True),
+        ("../lib/tax.py", True, True),
+        ("../lib/pay/card.py", True, False),
+        ("lib/[id]/Makefile", True, False),
+        ("old/", True, False),
+        ("src/index.ts", True, False),
+        ("src/parts/", True, False),
+        ("lib/", False, False),
+        ("lib/never/", False, False),
+        ("lib/built/", False, False),
+        ("../../lib/pay/", False, False),
+    ],
+)
+def test_stale_path_sees_folders_and_relative_paths(repo, name, now, later):
+    removed = ["lib/pay/card.py", "lib/[id]/Makefile", "lib/built/a", "old/a"]
+    removed += ["lib/tax.py", "web/src/index.ts", "web/src/parts/a"]
+    kept = ["lib/a", "web/src/a", "api/src/index.ts", "api/src/parts/a"]
+    repo.commit(dict.fromkeys(removed + kept, "x") | {"web/AGENTS.md": f"See `{name}`.\n"})
+    repo.git("--literal-pathspecs", "rm", "-q", *removed)
+    repo.stage({".gitignore": "built/\n"})
+    found = [(each["rule"], each["new"]) for each in repo.findings("boot-budget", "--base", "HEAD")]
+    assert found == [("stale-path", True)] * now
+    repo.commit()
+    assert repo.rules("boot-budget") == ["stale-path"] * later
+
+
+def test_a_link_to_an_ignored_path_is_not_dead(repo):
+    links = "[a](.private/notes/INDEX.md)\n[b](./.private)\n[c](docs/own.md)\n[d](docs/gone.md)\n"
+    repo.stage({"AGENTS.md": links, ".gitignore": "bin\\\n.private/\n", "docs/.gitignore": "/own.md\n"})
+    assert [(each["rule"], each["line"]) for each in repo.findings("boot-budget")] == [("dead-link", 4)]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ RULES = {
     "dead-link": Rule(
         _BOOT,
         Severity.WARNING,
-        "A boot file links to a local file that is not there.",
+        "A boot file links to a local file that is not there, and that git does not ignore.",
         "The agent will look for it in vain.",
         "Correct the link, remove it, or add the file to git.",
     ),
@@ -101,7 +101,7 @@ RULES = {
     "stale-path": Rule(
         _BOOT,
         Severity.WARNING,
-        "A boot file names, in a code span, a file that git once had and that is gone.",
+        "A boot file names, in a code span, a file or folder that git once had and that is gone.",
         "The agent will run or read something that is no longer there.",
         "Correct the path, or remove the mention.",
     ),
@@ -156,9 +156,10 @@ RULES = {
     "wiped": Rule(
         _MEMORY,
         Severity.WARNING,
-        "The change drops over half of a guarded file, or leaves a stub in place of text.",
+        "The change drops over half of a guarded file, replaces its text, or leaves a stub in place of text.",
         "An agent that means to append sometimes writes the whole file, and what it knew is lost.",
-        "Restore the text. To retire it, use `context-hooks plan FILE`, which archives it.",
+        "Run the command in the help, which appends the earlier text. To retire text, use"
+        " `context-hooks plan FILE`, which archives it.",
         whole_file=True,
     ),
     "read-only": Rule(

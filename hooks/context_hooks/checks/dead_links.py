@@ -43,7 +43,7 @@ def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
         # A short path from "/" means the root, and a long one some folder of the author's machine.
         leaves = is_outside(places[0]) and (not target.startswith("/") or target.count("/") > 2)
         present = (snapshot.resolve(place) is not None or snapshot.in_submodule(place) for place in places)
-        if target and (snapshot.local or not leaves) and not any(present):
+        if (snapshot.local or not leaves) and not any(present) and not any(map(snapshot.is_ignored, places)):
             advice = "correct the link, remove it, or add the file to git"
             yield Finding("dead-link", path, link.line, f"{clip(target)} is not there", advice)
 

@@ -22,6 +22,8 @@ from context_hooks.output import console, text
 from context_hooks.project import guarded_files
 from context_hooks.project.authorship import Authorship, authorship
 from context_hooks.project.context import Project
+from context_hooks.project.next_steps import restore_command
+from context_hooks.project.shell import quote
 from context_hooks.snapshot.paths import is_outside, is_within, parent
 from context_hooks.snapshot.sources import Change
 
@@ -143,7 +145,7 @@ def _after_a_tool(project: Project, earlier: State | None, event: Event) -> tupl
     lines: list[str] = []
     for result in results:
         findings = [
-            _for_model(judged, event, finding)
+            _for_model(judged, event, _with_copy(judged, event, finding))
             for finding in _ranked(result.findings, _AFTER_AN_EDIT)
             if _is_about(judged, finding, own.files if finding.rule in _TAKE_IT_BACK else changed)
             and finding.amount > reported.get(_key(finding), -1)
@@ -163,6 +165,17 @@ def _for_model(project: Project, event: Event, finding: Finding) -> Finding:
     return finding
 
 
+def _with_copy(project: Project, event: Event, finding: Finding) -> Finding:
+    """A `wiped` finding whose help restores from a copy, since git may never have had the earlier text."""
+    snapshot, path = project.snapshot, finding.path
+    if finding.rule != "wiped" or not project.change:
+        return finding
+    if copy := events.keep_copy(event, project.change.before.text(path)):
+        file = snapshot.names.absolute(path)  # The agent's shell may be in any folder.
+        return finding._replace(help=restore_command(f"cat {quote(copy)}", file, snapshot.text(path)))
+    return finding
+
+
 def _change_since(earlier: State, project: Project, texts: dict[str, str]) -> Change:
     """The change since the last event. A file that was not guarded then is compared with HEAD."""
     snapshot, head = project.snapshot, project.change
@@ -174,10 +187,13 @@ def _change_since(earlier: State, project: Project, texts: dict[str, str]) -> Ch
 
 def _changed_since_head(project: Project, texts: dict[str, str], edited: list[str]) -> set[str]:
     """The files that the tool names, or else the guarded files that are not as HEAD has them."""
-    head = project.change
+    snapshot, head = project.snapshot, project.change
     if edited:
         return _real_files(project, edited)
-    return {path for path in texts if is_outside(path) or not head or head.before.text(path) != texts[path]}
+    if not head or not project.before:
+        return set(texts)
+    paths = [*texts, *head.paths.intersection(guarded_files.sized_files(project.before))]
+    return {path for path in paths if is_outside(path) or head.before.text(path) != snapshot.text(path)}
 
 
 def _real_files(project: Project, paths: list[str]) -> set[str]:

@@ -207,6 +207,15 @@ def save(event: Event, state: State) -> None:
                 os.remove(entry.path)
 
 
+def keep_copy(event: Event, text: str) -> str | None:
+    """Stores a text beside the session's state, and for as long. Gives its path, unless that fails."""
+    data = text.encode(errors="replace")
+    path = f"{_path(event)}-{zlib.crc32(data):08x}.md"
+    with contextlib.suppress(OSError):
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    return path if cache.store(path, data) else None
+
+
 def is_quiet(event: Event) -> bool:
     """Whether there is surely nothing to say, so that the checks need not even be imported."""
     if not event.moment or (event.moment == BEFORE and not event.edited):

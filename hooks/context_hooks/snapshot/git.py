@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from context_hooks.base.errors import InputError
+from context_hooks.snapshot.paths import down_to
 from context_hooks.snapshot.process import BlobReader, locate, output_of, start_git
 from context_hooks.snapshot.recorder import Recorder
 
@@ -43,8 +44,6 @@ _LOG = (*(word for key, value in _PINNED.items() for word in ("-c", f"{key}={val
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
 _PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv")
 _GREP = ("grep", "-z", "-I", "-F", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
-_MOST_PATHS = 200
-"""As many as fit on one command line on every platform."""
 
 
 class Commit(NamedTuple):
@@ -290,13 +289,11 @@ class Git:
         return (self._try("--literal-pathspecs", "rev-list", "-1", commit, "--", *paths) or "").strip()
 
     def deleted(self, paths: Collection[str], commit: str) -> set[str]:
-        """Those of the paths that some commit, up to this one, deleted or renamed."""
-        log = (*_LOG, "--format=", "--name-only", "-z", "--no-renames", "--diff-filter=D", commit)
-        ordered, found = sorted(paths), set()
-        for start in range(0, len(ordered), _MOST_PATHS):
-            output = self._try("--literal-pathspecs", *log, "--", *ordered[start : start + _MOST_PATHS])
-            found.update(_records(output or ""))
-        return found
+        """The files at or under the paths that were deleted or renamed up to a commit, and their folders."""
+        log = (*_LOG, "--format=", "--name-only", "-z", "--no-renames", "--diff-filter=D", "--stdin")
+        process = start_git(self.root, "--literal-pathspecs", *log)
+        output, _ = process.communicate(os.fsencode("\n".join([commit, "--", *paths, ""])))
+        return {part for path in _records(os.fsdecode(output)) for part in down_to(path)}
 
     def before(self, base: str, commit: str | None) -> Entries | None:
         """The base's entries for what a commit, or else the index, changed. None when there is no base."""

@@ -208,6 +208,21 @@ class Snapshot:
     def in_submodule(self, path: str) -> bool:
         return any(self.entries.get(folder, "").startswith("160") for folder in down_to(path))
 
+    def is_ignored(self, path: str) -> bool:
+        """Whether a `.gitignore` of this version keeps a file or folder of this name out of git."""
+        from pathspec import GitIgnoreSpec
+
+        for folder in [] if is_outside(path) else down_to(parent(path)):
+            lines = []
+            for line in self.text(child(folder, ".gitignore")).removeprefix("\ufeff").splitlines():
+                with suppress(ValueError, re.error):  # Git too passes over a line that is no pattern.
+                    GitIgnoreSpec.from_lines([line])
+                    lines.append(line)
+            name = path.removeprefix(child(folder, ""))
+            if any(map(GitIgnoreSpec.from_lines(lines).match_file, (name, f"{name}/"))):
+                return True
+        return False
+
     def ending(self, *endings: str) -> list[str]:
         """Every path with one of these endings. An ending that starts with `/` is a whole name."""
         self.lookups.searched.add(("", endings))
