@@ -268,7 +268,7 @@ def test_the_comments_in_geminis_settings_are_kept(repo, body):
     assert ".gemini/settings.json: unchanged" in repo.cli(*INIT, "--agent-hooks")
 
 
-@pytest.mark.parametrize("text", ["{broken", '{"hooks": {}} // Mine.'])
+@pytest.mark.parametrize("text", ["{broken", '{"hooks": {/* Mine. */}}'])
 def test_settings_that_cannot_be_edited_do_not_stop_the_others(repo, text):
     repo.write({"CLAUDE.md": "A", "GEMINI.md": "B", ".gemini/settings.json": text})
     done = repo.run("context-hooks", *INIT, "--agent-hooks")

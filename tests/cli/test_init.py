@@ -1,6 +1,7 @@
 """init."""
 
 import json
+import re
 
 import pytest
 
@@ -52,6 +53,55 @@ def test_init_pins_the_head_of_a_given_repository(repo):
     repo.cli("init", "--repo", ".")
     assert head in repo.read(".pre-commit-config.yaml")
     assert str(repo.root) in repo.read(".pre-commit-config.yaml")
+
+
+def test_init_warns_of_a_path_that_only_this_machine_has(repo):
+    repo.commit()
+    assert "only this machine has" in repo.run("context-hooks", "init", "--repo", ".").stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "hooks_path", "named"),
+    [
+        ({".husky/pre-commit": "npm test\n"}, "", ".husky/pre-commit and"),
+        ({}, "web/.husky/_", "web/.husky/pre-commit and"),
+        ({}, ".githooks", ".githooks/pre-commit and"),
+        ({"lefthook.yml": "{}\n"}, "", "add this to lefthook.yml"),
+    ],
+)
+def test_init_gives_the_lines_for_the_runner_that_is_in_use(repo, files, hooks_path, named):
+    repo.stage({"CLAUDE.md": "Be brief.", **files})
+    if hooks_path:
+        repo.git("config", "core.hooksPath", hooks_path)
+    said = repo.cli("init", "--repo", "git@example.org:us/hooks.git", "--rev", "v1")
+    assert named in said and "pre-commit install" not in said
+    assert "uvx --from git+ssh://git@example.org/us/hooks.git@v1 context-hooks check" in said
+    assert not repo.path(".pre-commit-config.yaml").exists()
+
+
+def test_init_adds_to_a_pre_commit_config_that_husky_runs(repo):
+    repo.stage({".husky/pre-commit": "pre-commit run\n", ".pre-commit-config.yaml": "repos: []\n"})
+    assert "see that .husky/pre-commit runs `pre-commit run`" in repo.cli(*INIT)
+    assert "boot-budget" in repo.read(".pre-commit-config.yaml")
+
+
+@pytest.mark.parametrize("types", [[], ["commit-msg", "pre-commit"]])
+def test_the_printed_commands_keep_the_hook_types_of_a_repository(repo, types):
+    if types:
+        repo.stage({".pre-commit-config.yaml": f"default_install_hook_types: {types}\nrepos: []\n"})
+    for command in re.findall(r"pre-commit install.*", repo.cli(*INIT)):
+        repo.run(*command.split())
+    installed = {path.name for path in repo.path(".git/hooks").iterdir() if not path.suffix}
+    assert installed == {"pre-commit", "pre-merge-commit", *types}
+
+
+def test_init_keeps_the_layout_of_settings_outside_their_hooks(repo):
+    mine = '  "permissions": { "allow": ["Read"] }'
+    for text in (f"{{\n{mine}\n}}\n", f'{{\n{mine},\n  "hooks": {{}}\n}}\n'):
+        repo.write({".claude/settings.json": text})
+        repo.cli(*INIT, "--claude-hooks")
+        written = repo.read(".claude/settings.json")
+        assert mine in written and "SessionStart" in json.loads(written)["hooks"]
 
 
 def test_init_offers_local_for_auto_memory(repo):

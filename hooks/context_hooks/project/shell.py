@@ -43,8 +43,8 @@ class Shell:
         if not script:
             return f"{quote(sys.executable)} -m context_hooks"
         search = (recorder.variable("PATH") or os.defpath).split(os.pathsep)
-        if recorder.is_under_runner and folder in search:
-            search.remove(folder)  # The runner put it there.
+        if (recorder.is_under_runner or recorder.variable("UV")) and folder in search:
+            search.remove(folder)  # The runner or uvx put it there.
         return "context-hooks" if recorder.program("context-hooks", search) else quote(script)
 
     def path(self, name: str) -> str:

@@ -11,7 +11,7 @@ from context_hooks.agents import PROFILES
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
 from context_hooks.cli import options
-from context_hooks.commands.init import agent_settings, own_config, plugins, runner_config
+from context_hooks.commands.init import agent_settings, own_config, plugins, runners
 from context_hooks.config import Block
 from context_hooks.edits import write
 from context_hooks.edits.write import Edit
@@ -23,15 +23,13 @@ from context_hooks.project.context import Project
 from context_hooks.snapshot.paths import is_outside
 
 _BARE = "context-hooks"
-_PREK = "prek.toml"
-_PRE_COMMIT = ".pre-commit-config.yaml"
 
 
 @click.command("init")
 @click.option(
     "--repo",
     metavar="URL",
-    help="Where pre-commit fetches the hooks. [default: where they were installed from]",
+    help="Where the hooks are fetched from. [default: where they were installed from]",
 )
 @click.option("--rev", metavar="REV", help="The commit or tag to pin. [default: that repository's HEAD]")
 @click.option("--local", is_flag=True, help="Write `local: true`, so that auto-memory is checked too.")
@@ -48,8 +46,7 @@ def command(repo: str | None, rev: str | None, local: bool, claude_hooks: bool, 
         raise InputError(f"{os.getcwd()}: is not in a git repository; run `git init` first")
     auto_memory = _auto_memory(project)
     config = own_config.edited(project, local, bool(auto_memory))
-    runner, settings = ("prek", _PREK) if project.snapshot.kind(_PREK) else ("pre-commit", _PRE_COMMIT)
-    hooks = runner_config.with_hooks(write.begin(project.snapshot, settings), repo, rev)
+    hooks, steps = runners.set_up(project.snapshot, project.snapshot.git, repo, rev)
     agents = [boot.agent for boot in project.boot_sets] if agent_hooks else []
     if claude_hooks:
         agents.append("claude-code")
@@ -59,12 +56,12 @@ def command(repo: str | None, rev: str | None, local: bool, claude_hooks: bool, 
     advice += [*plugin_advice, *_unguarded(agents)]
     if agent_hooks and not (for_agents or problems):
         advice.append("No client with a hook system was detected; name yours under `agents` in the config.")
-    edits = [config, hooks, *for_agents]
+    edits = [config, *hooks, *for_agents]
     write.apply(project.snapshot.names, edits)
 
     report = build_report(project)
     lines = [f"{edit.path}: {'written' if edit.changes else 'unchanged'}" for edit in edits]
-    lines += [*advice, "", *overview(report), "", *_next_steps(project, report, runner)]
+    lines += [*advice, "", *overview(report), "", *steps, *_next_steps(project, report)]
     if auto_memory and not (project.config.local or (local and config.changes)):
         remedy = f"To check it, set `local: true` in {config.path}."
         lines.append(f"{auto_memory} loads too, but is never committed. {remedy}")
@@ -121,8 +118,7 @@ def _unguarded(agents: list[str]) -> Iterator[str]:
             yield f"{name} gets no guard while it works, so its files are checked only at a commit."
 
 
-def _next_steps(project: Project, report: Report, runner: str) -> Iterator[str]:
-    yield f"Next: {runner} install && {runner} install -t pre-merge-commit"
+def _next_steps(project: Project, report: Report) -> Iterator[str]:
     if any(finding.figures for finding in report.findings):
         yield f"To commit now and shrink later: {project.shell.command('baseline')}"
     if project.config.block != Block.NEVER and _is_committed_by_script(project):

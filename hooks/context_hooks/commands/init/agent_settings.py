@@ -4,6 +4,7 @@ import copy
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -87,18 +88,23 @@ def has_hooks(text: str) -> bool:
 def with_hooks(edit: Edit, client: Client, program: str) -> Edit:
     """Brings our entries up to date, adds those that are missing, and keeps all else."""
     text = re.sub(_JSON_STRING, _never_failing, edit.after.removeprefix(BOM))
+    if not text.strip():
+        text = "{}" if client.layout == Layout.GROUPS else '{"version": 1}'
     try:
-        found, has_comments = _parsed(text.strip() or "{}", client)
+        found = _parsed(text, client)
         settings = copy.deepcopy(found)
-        if client.layout != Layout.GROUPS:
-            settings.setdefault("version", 1)
         for event, tools in client.events.items():
             entries = settings.setdefault("hooks", {}).setdefault(event, [])
             _add(entries, client.layout, tools, f"{program} agent-hook{_ALWAYS_PASSES}")
     except (ValueError, AttributeError, TypeError, RecursionError):
         raise InputError(f"{edit.path}: is not plain JSON settings, so it was left alone") from None
     if settings != found:
-        text = _spliced(edit.path, text, found, settings) if has_comments else _dumped(settings, text)
+        text = _spliced(text, found, settings)
+        if not text:
+            wanted = json.dumps(settings["hooks"], ensure_ascii=False)
+            raise InputError(
+                f'{edit.path}: has comments in "hooks", so it was left alone; set that to {wanted}'
+            )
     return edit._replace(after=bom_of(edit.after) + text)
 
 
@@ -109,32 +115,33 @@ def _never_failing(string: re.Match[str]) -> str:
     return string[0]
 
 
-def _parsed(text: str, client: Client) -> tuple[Any, bool]:
-    """The settings, and whether they are more than plain JSON."""
-    try:
-        return json.loads(text), False
-    except ValueError:
-        if not client.allows_comments:
-            raise
+def _parsed(text: str, client: Client) -> Any:
+    if not client.allows_comments:
+        return json.loads(text)
     import json5
 
-    return json5.loads(text), True
+    return json5.loads(text)
+
+
+def _spliced(text: str, found: Any, settings: Any) -> str:
+    """The text with only `hooks` written anew, so that comments and layout stay, or "" if it cannot be."""
+    if "\n" not in text.strip() and "/" not in re.sub(_JSON_STRING, "", text):
+        return _dumped(settings, text)
+    hooks = _dumped({"hooks": settings["hooks"]}, text).strip()[1:-1].rstrip()
+    if "hooks" not in found and (opening := re.match(r"(?s)(?:\s|//[^\n]*\n|/\*.*?\*/)*+\{", text)):
+        return f"{opening[0]}{hooks}{',' if found else ''}{text[opening.end() :]}"
+    for key in re.finditer(r'"hooks"\s*:\s*', text):
+        with suppress(ValueError):
+            value, end = json.JSONDecoder().raw_decode(text, key.end())
+            if value == found["hooks"]:
+                return text[: key.start()] + hooks.lstrip() + text[end:]
+    return ""
 
 
 def _dumped(settings: Any, like: str) -> str:
     indent = re.search(r"\n([ \t]+)\S", like)
     text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
     return text.replace("\n", newline(like))
-
-
-def _spliced(path: str, text: str, found: Any, settings: Any) -> str:
-    """Puts `hooks` first in a file with comments, which writing all of it anew would lose."""
-    opening = re.match(r"(?s)(?:\s|//[^\n]*\n|/\*.*?\*/)*+\{", text)
-    if not opening or "hooks" in found:
-        wanted = json.dumps(settings["hooks"], ensure_ascii=False)
-        raise InputError(f'{path}: has comments, so it was left alone; set its "hooks" to {wanted}')
-    hooks = _dumped({"hooks": settings["hooks"]}, text).strip()[1:-1].rstrip()
-    return f"{opening[0]}{hooks}{',' if found else ''}{text[opening.end() :]}"
 
 
 def _add(entries: list[Any], layout: Layout, tools: str, command: str) -> None:

@@ -1,6 +1,5 @@
 """The config that `init` writes."""
 
-import json
 import re
 from contextlib import suppress
 
@@ -32,20 +31,22 @@ def _new_config(project: Project, local: bool, has_auto_memory: bool) -> str:
     caps = {boot.agent: boot.changed_caps for boot in changed if all(boot.changed_caps.values())}
     lines = [
         "# context-hooks. Every key is optional.",
-        "block: worse  # a commit fails only if it adds to an error; the default is `always`",
+        "block: worse # a commit fails only if it adds to an error; the default is `always`",
         "# The values below are the defaults.",
-        f"agents: auto  # found: {', '.join(agents) or 'none yet'}",
+        f"agents: auto # found: {', '.join(agents) or 'none yet'}",
         "boot:",
-        "  total: 60KB  # what one agent may load before any work starts",
-        "  per_file: 17KB  # a warning above this",
+        "  total: 60KB # what one agent may load before any work starts",
+        "  per_file: 17KB # a warning above this",
         "announcements:",
-        f"  soon_days: 7  # trackers found: {printable(join_truncated(trackers)) or 'none yet'}",
+        f"  soon_days: 7 # trackers found: {printable(join_truncated(trackers)) or 'none yet'}",
     ]
     if caps:
         lines += [
             "# Not defaults: these follow your agents' own settings, which a commit does not hold.",
-            f"caps: {json.dumps(caps)}",
+            "caps:",
         ]
+    for agent, limits in caps.items():
+        lines += [f"  {agent}:", *(f"    {key}: {limit}" for key, limit in limits.items())]
     if local or has_auto_memory:
         lines += ["# Also check what only this machine has, such as Claude Code's auto-memory."]
         lines += ["local: true" if local else "# local: true"]

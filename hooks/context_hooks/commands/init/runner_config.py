@@ -33,6 +33,14 @@ def with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:
     """Adds an entry under `repos` for the hooks that the config lacks."""
     if not (missing := _missing_hooks(edit)):
         return edit
+    if not (source := pinned(repo, rev)):
+        return _with_entry(edit, {"repo": "local", "hooks": list(map(_local_hook, missing))})
+    hooks = [{"id": name, "verbose": True} for name in missing]
+    return _with_entry(edit, {"repo": source[0], "rev": source[1], "hooks": hooks})
+
+
+def pinned(repo: str | None, rev: str | None) -> tuple[str, str] | None:
+    """The repository and the revision to fetch the hooks from. It warns if only this machine has them."""
     if repo is None:
         repo, installed_rev = _installed_from()
         rev = rev or installed_rev
@@ -40,13 +48,19 @@ def with_hooks(edit: Edit, repo: str | None, rev: str | None) -> Edit:
         console.print_error(
             "init: not installed from git, so the hooks name this machine's copy; --repo makes them portable"
         )
-        return _with_entry(edit, {"repo": "local", "hooks": list(map(_local_hook, missing))})
+        return None
     if os.path.isdir(repo):
         repo = os.path.abspath(repo)
+    if os.path.isdir(repo) or repo.startswith("file:"):
+        console.print_error(f"init: only this machine has {repo}; for a team or for CI, pass --repo URL")
     if not (rev := rev or remote_head(repo)):
         raise InputError(f"{repo}: has no commit to pin")
-    hooks = [{"id": name, "verbose": True} for name in missing]
-    return _with_entry(edit, {"repo": repo, "rev": rev, "hooks": hooks})
+    return repo, rev
+
+
+def installs_merge_hook(edit: Edit) -> bool:
+    types = dig(_values(edit), "default_install_hook_types")
+    return isinstance(types, list) and "pre-merge-commit" in types
 
 
 def _missing_hooks(edit: Edit) -> list[str]:
