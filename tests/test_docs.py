@@ -50,15 +50,16 @@ def test_the_console_samples_are_real(repo, name):
             assert re.fullmatch(pattern, output), output
 
 
-def test_the_readme_the_manifest_and_the_scripts_name_the_same_hooks():
+def test_the_readme_the_manifest_and_the_scripts_name_the_same_hooks(repo):
     manifest = load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    (entry,) = load(samples("README.md")[0][2])["repos"]
+    (entry,) = next(load(text) for _, kind, text in samples("README.md") if kind == "yaml")["repos"]
     scripts = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
     assert [hook["id"] for hook in entry["hooks"]] == list(HOOKS)
     assert (
         [hook["id"] for hook in manifest] == [hook["entry"].split()[0] for hook in manifest] == list(scripts)
     )
-    assert all(hook["verbose"] for hook in entry["hooks"])
+    repo.cli("init", "--repo", entry["repo"], "--rev", entry["rev"])
+    assert load(repo.read(".pre-commit-config.yaml"))["repos"] == [entry]
 
 
 @pytest.mark.parametrize("hook", HOOKS)

@@ -162,7 +162,7 @@ def _missing_column(project: Project, first: Finding, rows: Sequence[Item]) -> F
 
 def _how_to_teach(project: Project, status: str) -> str:
     setting = f"announcements: {{words: {{sent: [{json.dumps(status, ensure_ascii=False)}]}}}}"
-    return f"teach it in {project.config.path}, as sent, unsent or decided: {setting}"
+    return f"list this status as sent, unsent or decided in {project.config.path}: {setting}"
 
 
 def _unwatched(project: Project, path: str, unread: Sequence[Submission]) -> Finding:
@@ -177,7 +177,7 @@ def _unwatched(project: Project, path: str, unread: Sequence[Submission]) -> Fin
     finding = Finding("unwatched", path, first.line, message, _how_to_teach(project, first.status))
     if others := [row.line for row in unread if row is not first]:
         return finding.noting(
-            f"likewise at {'lines' if len(others) > 1 else 'line'} {join_truncated(others, 8)}"
+            f"the same holds at {'lines' if len(others) > 1 else 'line'} {join_truncated(others, 8)}"
         )
     return finding
 

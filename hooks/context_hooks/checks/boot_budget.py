@@ -133,7 +133,7 @@ def _finding(project: Project, group: Sequence[_Breach]) -> Finding:
     if folders := dict.fromkeys(
         f"{member.boot.start}/" for member in group if member.boot.start != first.boot.start
     ):
-        details.append(f"likewise when started in {join_truncated(folders)}")
+        details.append(f"the same holds when the agent starts in {join_truncated(folders)}")
     if heaviest := next_steps.heaviest_sections(project, paths[:10]):
         details.append(f"heaviest sections: {', '.join(map(str, heaviest[:3]))}")
     return Finding(

@@ -95,16 +95,16 @@ def _verdict(cases: Sequence[Case], groups: Sequence[CaseGroup], least: int) -> 
     """Why the cases block or do not, with the severity where they do not."""
     marked = [case for case in cases if case.is_violation]
     if len(marked) >= least:
-        return f"{len(marked)} are marked as violations, and {least} block", None
+        return f"{len(marked)} are marked as violations, and {least} or more make this an error", None
     # Logs are kept as dated sections, and a log's entries are alike without being one rule.
     alike = [[case for case in group.cases if not case.is_section] for group in groups if group.are_alike]
     alike += [[case] for case in cases if not case.is_section]
     most = max(map(len, alike), default=0)
     if most >= least:
-        return f"{most} are alike, and {least} block", None
+        return f"{most} are alike, and {least} or more make this an error", None
     if any(case.is_section for case in cases):
         return "dated sections may be a log, so they block only under `format: principles`", Severity.WARNING
-    return f"{least} that are alike would block", Severity.WARNING
+    return f"this would be an error if {least} of them were alike", Severity.WARNING
 
 
 def _principles_to_join(project: Project, path: str, cases: Sequence[Case]) -> Iterator[str]:
@@ -121,7 +121,9 @@ def _folded_forms(groups: Sequence[CaseGroup]) -> Iterator[str]:
     for cases, shared, are_alike in groups[:_MOST_GROUPS]:
         lines = join_truncated((case.span[0] for case in cases), 10)
         yield f"lines {lines} " + (
-            f"look alike ({', '.join(shared[:4])}); as one:" if are_alike else "share a heading; as one:"
+            f"look alike ({', '.join(shared[:4])}); fold them into:"
+            if are_alike
+            else "share a heading; fold them into:"
         )
         yield (
             f"  - <the principle, stated once> (lineage:"

@@ -116,7 +116,9 @@ def with_cause(project: Project, finding: Finding) -> Finding:
     if finding.severity != Severity.ERROR or not change:
         return finding
     if not finding.new:
-        return finding._replace(message=f"{finding.message}; inherited, and no worse after this change")
+        return finding._replace(
+            message=f"{finding.message}; this is inherited, and the change makes it no worse"
+        )
     sizes = [
         SizeChange(path, utf8_size(change.before.text(path)), utf8_size(project.snapshot.text(path)))
         for path in finding.counted
