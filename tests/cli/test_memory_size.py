@@ -34,7 +34,7 @@ def test_the_lost_entries_are_quoted_in_any_encoding(repo, encoding):
     (finding,) = repo.findings("memory-size")
     assert finding["lines"] == [[201, 201]]
     assert "lost 201: - 가장 새로운 항목" in finding["message"]
-    assert "as Claude Code's memory index" in finding["message"]
+    assert "Claude Code would keep" in finding["message"]
 
 
 def test_the_room_left(repo):

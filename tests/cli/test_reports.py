@@ -170,7 +170,7 @@ def test_the_page_is_self_contained_and_shows_text_as_text(hostile):
     assert not attributes & {"src", "href"}
     assert all(
         part in text
-        for part in ("<script>alert(1)</script>", "한글 中文", "DUE", "3 dated cases", "never sees line 201")
+        for part in ("<script>alert(1)</script>", "한글 中文", "DUE", "3 dated cases", "leaves out line 201")
     )
     assert "\x1b" not in text
     assert "url(" not in text

@@ -12,6 +12,15 @@ CLAW = {"SOUL.md": "Kind.", "IDENTITY.md": "Pip."}
 HERMES = {"SOUL.md": "Kind.", "memories/USER.md": "Likes tea."}
 NANOBOT = {"SOUL.md": "Kind.", "HEARTBEAT.md": "Tick.", "memory/MEMORY.md": "Ferry at nine."}
 
+HERMES_SETTINGS = {"SOUL.md": "Kind.", "config.yaml": "memory: {memory_char_limit: 2200}"}
+LETTA = {"MEMORY.md": "A", "persona.md": BLOCK}
+TOPIC = "---\nname: a\ndescription: A\ntype: project\n---\nA"
+
+
+def letta_limit(pattern, most):
+    limits = [{"pattern": pattern, "maxCharacters": most}, {"pattern": "**", "maxCharacters": 900}]
+    return LETTA | {".memfs.config.json": json.dumps({"fileCharacterLimits": limits})}
+
 
 def settings(**values):
     return {"CLAUDE.md": "Hi.", ".claude/settings.json": json.dumps(values)}
@@ -101,6 +110,49 @@ def test_an_agent_loads(repo, files, agent, paths):
         ({"MEMORY.md": "A", "SKILL.md": SKILL, "README.md": bulk(26_000)}, []),
         ({".windsurfrules": bulk(13_000)}, ["warning truncated"]),
         (NANOBOT | {"USER.md": bulk(5000)}, []),
+        (NANOBOT | {"memory/MEMORY.md": entries(240)}, []),
+        (
+            CLAW
+            | {
+                "shared/MEMORY.md": "## Voice\n\n- Be warm.\n\n## Log\n\n" + entries(240),
+                "shared/USER.md": "A",
+            },
+            ["warning truncated"],
+        ),
+        (CLAW | {".claude/memory/MEMORY.md": entries(240)}, ["error truncated"]),
+        (CLAW | {"BOOTSTRAP.md": "Hello."}, []),
+        (CLAW | {"BOOTSTRAP.md": "Hello.", "MEMORY.md": "A"}, ["warning always-loaded"]),
+        (
+            CLAW
+            | {
+                "BOOTSTRAP.md": bulk(21_000),
+                "MEMORY.md": "A",
+                ".openclaw/workspace-state.json": '{"setupCompletedAt": "x"}',
+            },
+            [],
+        ),
+        (LETTA | {"a/b.md": bulk(21_000), "skills/a/b.md": bulk(21_000)}, ["error over-limit"]),
+        (LETTA | {"memory/MEMORY.md": entries(240)}, []),
+        (letta_limit("a/*.md", None) | {"a/b.md": bulk(21_000)}, []),
+        (letta_limit("a/*.md", 500) | {"a/b.md": bulk(600)}, ["error over-limit"]),
+        ({"AGENTS.md": bulk(2000), "CLAUDE.md": "<notes>\n\n</notes>"}, ["warning not-loaded"]),
+        ({"AGENTS.md": bulk(2000), "CLAUDE.md": "See AGENTS.md first."}, []),
+        (CLAW | {"AGENTS.md": bulk(2000), "CLAUDE.md": "B"}, []),
+        ({"CLAUDE.md": "A", "a/AGENTS.md": "B", "b/CLAUDE.md": "C"}, ["warning not-loaded"]),
+        ({"CLAUDE.md": "A", "a/AGENTS.md": "B", "a/CLAUDE.md": "@AGENTS.md"}, []),
+        ({"CLAUDE.md": "For the app, see a/AGENTS.md", "a/AGENTS.md": "B"}, []),
+        ({"CLAUDE.md": "<details>\n@a.md\n</details>", "a.md": "A"}, ["warning dead-import"]),
+        ({"CLAUDE.md": "<my_notes>\n@a.md\n</my_notes>", "a.md": bulk(70_000)}, ["warning dead-import"]),
+        (
+            {"CLAUDE.md": "<my_notes>\n\n@a.md\n\n</my_notes>", "a.md": bulk(18_000)},
+            ["warning file-soft-cap"],
+        ),
+        ({"CLAUDE.md": "<div>\n<!-- @a.md -->\n</div>", "a.md": "A"}, []),
+        (
+            {"MEMORY.md": "[A](a.md)", "a.md": TOPIC, "b.md": TOPIC, "README.md": "B"},
+            ["warning orphan-memory"],
+        ),
+        ({"MEMORY.md": "[A](a.md)", "a.md": "A", "b.md": TOPIC}, []),
         (
             CLAW
             | {
@@ -133,6 +185,79 @@ def test_an_agent_loads(repo, files, agent, paths):
 def test_what_is_lost_is_found(repo, files, found):
     repo.stage(files)
     assert [f"{each['severity']} {each['rule']}" for each in repo.findings("context-hooks", "check")] == found
+
+
+@pytest.mark.parametrize(
+    ("files", "sets"),
+    [
+        (CLAW | {"AGENTS.md": "A", "app/AGENTS.md": "B"}, ["openclaw ."]),
+        (CLAW | {"AGENTS.md": "A", ".codex/config.toml": ""}, ["codex .", "openclaw ."]),
+        (
+            {"AGENTS.md": "A", "a/SOUL.md": "B", "a/IDENTITY.md": "C", "a/AGENTS.md": "D"},
+            ["codex .", "openclaw a"],
+        ),
+        (
+            {"skills/k/SKILL.md": SKILL, "skills/k/CLAUDE.md": "A", "skills/CLAUDE.md": "B"},
+            ["claude-code skills"],
+        ),
+        ({"k/SKILL.md": SKILL, "k/assets/CLAUDE.md": "A", "k/CLAUDE.md": "B"}, ["claude-code k"]),
+        (NANOBOT | {"openclaw.json": "{}"}, ["openclaw ."]),
+        (HERMES | {"openclaw.json": "{}"}, ["openclaw ."]),
+        (NANOBOT | CLAW | {"config.json": '{"agents": {}, "providers": {}}'}, ["nanobot ."]),
+        (
+            {
+                "SOUL.md": "A",
+                "memory/MEMORY.md": "B",
+                ".gitignore": "/*\n!memory/\n!SOUL.md\n!memory/MEMORY.md\n!.gitignore\n",
+            },
+            ["nanobot ."],
+        ),
+        (CLAW | HERMES_SETTINGS | {"profiles/a/SOUL.md": "B"}, ["hermes .", "hermes profiles/a"]),
+    ],
+)
+def test_a_folder_is_judged_by_the_agent_that_runs_it(repo, files, sets):
+    repo.stage(files)
+    assert sorted(f"{boot['agent']} {boot['start']}" for boot in repo.data("boot-budget")["boot"]) == sets
+
+
+@pytest.mark.parametrize("key", ["always: true", 'metadata: {"nanobot": {"always": true}}'])
+def test_nanobot_loads_a_skill_that_is_always_on(repo, key):
+    repo.stage(NANOBOT | {"skills/k/SKILL.md": SKILL.replace("name: knead", key), "skills/m/SKILL.md": SKILL})
+    (boot,) = repo.data("boot-budget")["boot"]
+    assert {file["path"]: file["bytes"] for file in boot["files"]}["skills/k/SKILL.md"] == len("Steps.\n")
+    assert [entry["path"] for entry in boot["listed"]] == ["skills/m/SKILL.md"]
+
+
+def test_hermes_lists_the_start_of_each_description(repo):
+    repo.stage({"SOUL.md": "A", "config.yaml": "_config_version: 1\nskills: {disabled: [knead]}"})
+    long = f"---\ndescription: {'d' * 200}\n---\n"
+    repo.stage({"skills/k/SKILL.md": SKILL, "skills/a/b/SKILL.md": long, "skills/.hub/c/SKILL.md": long})
+    assert repo.data("boot-budget")["boot"][0]["bytes"] == len("A") + len("- b: ") + 60
+
+
+@pytest.mark.parametrize(
+    ("files", "severity", "words"),
+    [
+        ({"SOUL.md": "A", "MEMORY.md": entries(206)}, "error", "the default limit leaves out lines 201-206"),
+        ({"CLAUDE.md": "@MEMORY.md", "MEMORY.md": entries(206)}, "error", "200 lines, the default limit"),
+        ({".claude/settings.json": "{}", "AGENTS.md": bulk(40_000)}, "warning", "`agents:`"),
+        ({"CLAUDE.md": "@AGENTS.md", "AGENTS.md": bulk(40_000)}, "warning", "may never see"),
+    ],
+)
+def test_a_cut_that_is_not_known_is_not_called_one(repo, files, severity, words):
+    repo.stage(files)
+    (finding,) = repo.findings("memory-size")
+    assert (finding["severity"], words in finding["message"]) == (severity, True)
+    assert "never sees" not in finding["message"]
+
+
+def test_a_baseline_of_the_last_release_holds_what_is_newly_counted(repo):
+    record = json.dumps({"version": 1, "counting": 2, "commit": None, "ceilings": []})
+    repo.commit(NANOBOT | {"openclaw.json": "{}", ".context-hooks-baseline.json": record})
+    repo.commit({"USER.md": bulk(5000)})
+    assert repo.run("memory-size").returncode == 0
+    repo.stage({"USER.md": bulk(5100)})
+    assert repo.run("memory-size").returncode == 1
 
 
 def test_a_wrong_letter_case_loads_where_git_ignores_case(repo):

@@ -94,6 +94,8 @@ class BootSet(NamedTuple):
     notes: Sequence[str] = ()
     changed_caps: Mapping[str, int] = {}
     """The caps that the agent's own settings move."""
+    other_limits: Mapping[str, Cut] = {}
+    """The agent's limits on files that it loads on demand."""
 
     @property
     def paths(self) -> list[str]:

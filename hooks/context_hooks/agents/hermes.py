@@ -2,11 +2,21 @@
 
 import re
 
+from context_hooks.agents import openclaw
 from context_hooks.agents.boot_set import Cut, lost_between
-from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, dig
+from context_hooks.agents.loader import (
+    OWN_MEMORY,
+    AgentFileFinder,
+    Basis,
+    Loader,
+    Profile,
+    described_skills,
+    dig,
+    strings,
+)
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import BOM, Source
-from context_hooks.snapshot.paths import child, down_to
+from context_hooks.snapshot.paths import child, down_to, parent
 
 CAPS = {"file_chars": 30_720, "memory_chars": 2200, "user_chars": 1375}
 """`file_chars` follows the model's window. This is its value at 128,000 tokens."""
@@ -15,11 +25,22 @@ _OWN_FILES = (".hermes.md", "HERMES.md")
 _MEMORIES = {"MEMORY.md": "memory", "USER.md": "user"}
 _INVISIBLE = "[\u200b-\u200d\u202a-\u202e\u2060\u2062-\u2064\u2066-\u2069\ufeff]"
 _SEPARATOR = "\n§\n"
+_DESCRIPTION_CHARS = 60
 
 
 def homes(finder: AgentFileFinder) -> list[str]:
     folders = [*finder.folders("SOUL.md"), *finder.at_root(".hermes")]
-    return [folder for folder in folders if finder.has(folder, "memories/MEMORY.md", "memories/USER.md")]
+    found = [folder for folder in folders if _is_home(finder, folder)]
+    profiles = [child(home, "profiles") for home in found]
+    return [folder for folder in folders if folder in found or parent(folder) in profiles]
+
+
+def _is_home(finder: AgentFileFinder, folder: str) -> bool:
+    has_memories = finder.has(folder, "memories/MEMORY.md", "memories/USER.md")
+    if has_memories and not openclaw.has_settings(finder, folder):
+        return True
+    settings = finder.settings(folder, "config.yaml")
+    return "_config_version" in settings or dig(settings, "memory", "memory_char_limit") is not None
 
 
 def starts(finder: AgentFileFinder) -> list[str]:
@@ -42,8 +63,16 @@ def load(loader: Loader) -> None:
             entries = (entry.strip() for entry in source.text.replace("\r\n", "\n").split(_SEPARATOR))
             gauge = Gauge(len(_SEPARATOR.join(dict.fromkeys(filter(None, entries)))), limit, "chars")
             rule = f"Hermes loads all of it, but refuses to add a memory past {kind}_char_limit"
-            loader.add(source, "memory", cut=Cut(rule, (gauge,), refuses=True, is_sure=False))
+            loader.add(source, OWN_MEMORY, cut=Cut(rule, (gauge,), refuses=True, is_sure=False))
             _report_invisible(loader, source, "this entry")
+    _list_skills(loader, child(home, "skills"), strings(dig(settings, "skills", "disabled")))
+
+
+def _list_skills(loader: Loader, folder: str, disabled: list[str]) -> None:
+    for skill in described_skills(loader, [folder]):
+        if skill.name not in disabled and "/." not in skill.path.removeprefix(folder):
+            text = f"- {skill.name}: {skill.description[:_DESCRIPTION_CHARS]}"
+            loader.listed.append(skill._replace(text=text))
 
 
 def _add_cut_file(loader: Loader, path: str, heading: str, cap: int) -> None:

@@ -1,9 +1,12 @@
 """Letta Code: a repository that is its memory. It cuts nothing, but refuses to commit past its limits."""
 
+from typing import Any
+
 from context_hooks.agents.boot_set import Cut, SharedCap
-from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile
+from context_hooks.agents.loader import OWN_MEMORY, AgentFileFinder, Basis, Loader, Profile, dig, strings
 from context_hooks.base.sizes import Gauge
 from context_hooks.markdown import front_matter
+from context_hooks.snapshot.paths import matcher
 from context_hooks.snapshot.view import Snapshot
 
 CAPS = {"file_chars": 20_000, "total_chars": 65_536}
@@ -32,21 +35,37 @@ def starts(finder: AgentFileFinder) -> list[str]:
 
 
 def load(loader: Loader) -> None:
-    settings = loader.settings(_SETTINGS)
-    most = loader.cap("file_chars", settings.get("maxFileCharacters"))
+    snapshot, settings = loader.snapshot, loader.settings(_SETTINGS)
+    has_index = bool(snapshot.file("MEMORY.md"))
     total = loader.cap("total_chars", settings.get("maxCoreMemoryCharacters"))
-    sources = list(filter(None, map(loader.read_once, _core_files(loader.snapshot))))
+    sources = list(filter(None, map(loader.read_once, _core_files(snapshot))))
     whole = Gauge(sum(len(source.text) for source in sources), total, "chars")
     for source in sources:
-        gauge, shared = Gauge(len(source.text), most, "chars"), None
-        rule = f"Letta Code refuses to commit over {most:,} chars in a file"
-        if source is sources[-1] and whole.share > gauge.share:
-            gauge = whole
+        cut = _file_limit(loader, source.path, settings)
+        if has_index and source is sources[-1] and all(whole.share > own.share for own in cut.gauges):
             shared = SharedCap(whole, tuple(file.path for file in sources), "maxCoreMemoryCharacters")
             rule = f"Letta Code refuses to commit over {total:,} chars in all its core files"
-        # Its own hook was seen to enforce the limits in the layout with a MEMORY.md.
-        is_sure = sources[-1].path == "MEMORY.md" and not settings.get("fileCharacterLimits")
-        loader.add(source, "start", cut=Cut(rule, (gauge,), refuses=True, is_sure=is_sure, shared=shared))
+            cut = Cut(rule, (whole,), refuses=True, shared=shared)
+        loader.add(source, OWN_MEMORY, cut=cut)
+    for path in snapshot.walk("" if has_index else "reference", ".md"):
+        if path not in loader.seen and not path.startswith("skills/"):
+            loader.other_limits[path] = _file_limit(loader, path, settings)
+
+
+def _file_limit(loader: Loader, path: str, settings: dict[str, Any]) -> Cut:
+    """The first of `fileCharacterLimits` that matches wins over the general limit, and null lifts it."""
+    most = loader.cap("file_chars", settings.get("maxFileCharacters"))
+    overrides = settings.get("fileCharacterLimits")
+    for override in overrides if isinstance(overrides, list) else []:
+        if any(matcher(pattern)(path) for pattern in strings(dig(override, "pattern"))):
+            most = dig(override, "maxCharacters")
+            break
+    if not isinstance(most, int):
+        return Cut("", (), refuses=True)
+    gauge = Gauge(len(loader.snapshot.text(path)), most, "chars")
+    rule = f"Letta Code refuses to commit over {most:,} chars in a file"
+    # Its own hook was seen to enforce the limits in the layout with a MEMORY.md.
+    return Cut(rule, (gauge,), refuses=True, is_sure=bool(loader.snapshot.file("MEMORY.md")))
 
 
 PROFILE = Profile(

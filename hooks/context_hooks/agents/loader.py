@@ -15,6 +15,9 @@ from context_hooks.markdown.document import parse
 from context_hooks.snapshot.paths import child, is_dependency, parent
 from context_hooks.snapshot.view import Snapshot
 
+OWN_MEMORY = "memory"
+"""The route of a memory file that its agent loads whole."""
+
 
 class AgentFileFinder(NamedTuple):
     """Looks for an agent's own files, leaving out those that the user excludes."""
@@ -32,6 +35,9 @@ class AgentFileFinder(NamedTuple):
     def has(self, folder: str, *names: str) -> bool:
         """Whether a folder holds any of these names."""
         return bool(self.at_root(*(child(folder, name) for name in names)))
+
+    def settings(self, folder: str, name: str) -> dict[str, Any]:
+        return Loader(self.snapshot, folder, {}).settings(child(folder, name))
 
     def folders(self, *names: str) -> list[str]:
         """The folders that hold one of these files, without hidden folders and other projects' code."""
@@ -71,6 +77,7 @@ class Loader:
         self.files: list[BootFile] = []
         self.listed: list[ListedEntry] = []
         self.findings: list[Finding] = []
+        self.other_limits: dict[str, Cut] = {}
         self.seen: set[str] = set()
         self._not_loaded: dict[str, str] = {}
         self._notes: list[str] = []
@@ -179,6 +186,7 @@ class Loader:
             not_loaded,
             self._notes,
             self._changed_caps,
+            self.other_limits,
         )
 
 

@@ -1,26 +1,48 @@
 """nanobot: four files of its workspace, uncut, and a summary of its skills."""
 
-from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills
-from context_hooks.snapshot.paths import child, down_to
+from context_hooks.agents import openclaw
+from context_hooks.agents.loader import (
+    OWN_MEMORY,
+    AgentFileFinder,
+    Basis,
+    Loader,
+    Profile,
+    described_skills,
+    dig,
+)
+from context_hooks.snapshot.paths import child, down_to, parent
 
 
 def starts(finder: AgentFileFinder) -> list[str]:
+    return [folder for folder in finder.folders("SOUL.md") if _is_workspace(finder, folder)]
+
+
+def _is_workspace(finder: AgentFileFinder, folder: str) -> bool:
     """Its workspace is like OpenClaw's, but has no IDENTITY.md, and its memory lies in memory/."""
-    return [
-        folder
-        for folder in finder.folders("SOUL.md")
-        if finder.has(folder, "HEARTBEAT.md")
-        and finder.has(folder, "memory/MEMORY.md")
-        and not finder.has(folder, "IDENTITY.md", "MEMORY.md", ".openclaw")
-    ]
+    if not finder.has(folder, "memory/MEMORY.md") or openclaw.has_settings(finder, folder):
+        return False
+    for place in (folder, parent(folder)):
+        if {"agents", "providers"} <= finder.settings(place, "config.json").keys():
+            return True
+    # The repository that nanobot itself makes ignores all but a few files, and so hides HEARTBEAT.md.
+    is_own_repository = "!memory/MEMORY.md" in finder.snapshot.text(child(folder, ".gitignore")).split()
+    is_alike = is_own_repository or finder.has(folder, "HEARTBEAT.md")
+    return is_alike and not finder.has(folder, "IDENTITY.md", "MEMORY.md")
 
 
 def load(loader: Loader) -> None:
     folders = reversed(down_to(loader.start))
     workspace = next((folder for folder in folders if loader.first_of(folder, "SOUL.md")), "")
-    for name in (*PROFILE.instruction_files, "memory/MEMORY.md"):
+    for name in PROFILE.instruction_files:
         loader.add_whole(child(workspace, name), "start")
-    loader.listed += described_skills(loader, [child(workspace, "skills")])
+    loader.add_whole(child(workspace, "memory/MEMORY.md"), OWN_MEMORY)
+    skills = child(workspace, "skills")
+    for path in loader.snapshot.walk(skills, "/SKILL.md"):
+        fields = loader.fields(path)
+        metadata = dig(fields, "metadata", "nanobot") or dig(fields, "metadata", "openclaw")
+        if parent(parent(path)) == skills and (fields.get("always") or dig(metadata, "always")):
+            loader.add_body(path, "always: true")
+    loader.listed += (skill for skill in described_skills(loader, [skills]) if skill.path not in loader.seen)
 
 
 PROFILE = Profile(

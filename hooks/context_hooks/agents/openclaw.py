@@ -4,7 +4,7 @@ from context_hooks.agents.boot_set import Cut, SharedCap, lost_between
 from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills, dig
 from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
-from context_hooks.snapshot.paths import child, down_to
+from context_hooks.snapshot.paths import child, down_to, parent
 from context_hooks.snapshot.recorder import FileKind
 
 CAPS = {"file_chars": 20_000, "user_chars": 4_000, "total_chars": 60_000, "file_bytes": 2 * 1024 * 1024}
@@ -13,6 +13,7 @@ _ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEM
 _EXPECTED = _ORDER[:3]
 _SETTINGS = {"file_chars": "bootstrapMaxChars", "total_chars": "bootstrapTotalMaxChars"}
 _SETTINGS_FILES = ("openclaw.json", ".openclaw/openclaw.json")
+_STATE_FILES = ("openclaw-workspace-state.json", ".openclaw/workspace-state.json")
 _LEAST_ROOM = 64
 
 
@@ -20,8 +21,14 @@ def starts(finder: AgentFileFinder) -> list[str]:
     return [folder for folder in finder.folders("SOUL.md") if _is_workspace(finder, folder)]
 
 
+def has_settings(finder: AgentFileFinder, folder: str) -> bool:
+    """Whether OpenClaw's own settings lie in a workspace or beside it."""
+    return finder.has(folder, ".openclaw", "openclaw.json") or finder.has(parent(folder), "openclaw.json")
+
+
 def _is_workspace(finder: AgentFileFinder, folder: str) -> bool:
-    return finder.has(folder, "SOUL.md") and finder.has(folder, "IDENTITY.md", "HEARTBEAT.md", ".openclaw")
+    is_marked = finder.has(folder, "IDENTITY.md", "HEARTBEAT.md") or has_settings(finder, folder)
+    return is_marked and finder.has(folder, "SOUL.md")
 
 
 def load(loader: Loader) -> None:
@@ -30,9 +37,12 @@ def load(loader: Loader) -> None:
     workspace = next((folder for folder in folders if _is_workspace(finder, folder)), "")
     caps = _caps(loader, workspace)
     left = caps["total_chars"]
+    is_set_up = _is_set_up(loader, workspace)
     for name in _ORDER:
         path = child(workspace, name)
-        if snapshot.kind(path) == FileKind.LINK:
+        if name == "BOOTSTRAP.md" and is_set_up:
+            loader.mark_not_loaded(path, "the workspace's setup is marked complete")
+        elif snapshot.kind(path) == FileKind.LINK:
             # The model gets a placeholder, which is charged to the total.
             left -= len("[UNREADABLE: symlink path component not allowed]")
             source = snapshot.read(path) or Source(path, "")
@@ -47,6 +57,15 @@ def load(loader: Loader) -> None:
         loader.mark_not_loaded(child(workspace, name), f"{PROFILE.client} does not load it")
     skills = [child(workspace, "skills"), child(workspace, ".agents/skills")]
     loader.listed += described_skills(loader, skills)
+    first_run = child(workspace, "BOOTSTRAP.md")
+    if not is_set_up and snapshot.text(first_run).strip() and finder.has(workspace, "MEMORY.md", "memory"):
+        message = "this first-run file is still here, and OpenClaw loads it until setup is marked complete"
+        loader.report("always-loaded", first_run, 1, message, "if setup is over, delete it")
+
+
+def _is_set_up(loader: Loader, workspace: str) -> bool:
+    states = (loader.settings(child(workspace, name)) for name in _STATE_FILES)
+    return any(state.get("setupCompletedAt") or state.get("onboardingCompletedAt") for state in states)
 
 
 def _caps(loader: Loader, workspace: str) -> dict[str, int]:

@@ -108,9 +108,9 @@ RULES = {
     "always-loaded": Rule(
         _BOOT,
         Severity.WARNING,
-        "A rule file that was meant to load on demand loads every time.",
-        "It costs every session, although its author limited it to some files.",
-        "Correct its front matter as the message says.",
+        "A file that was meant to load on demand, or only once, loads every time.",
+        "It costs every session, although it was meant only for some.",
+        "Correct its front matter, or delete a first-run file, as the message says.",
         whole_file=True,
     ),
     "tokens-estimated": Rule(

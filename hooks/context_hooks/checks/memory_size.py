@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from context_hooks.agents import claude_code
-from context_hooks.agents.boot_set import Cut, SharedCap
+from context_hooks.agents.boot_set import SharedCap
 from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import Gauge, format_size
@@ -60,20 +60,21 @@ def _of_file(project: Project, path: str, caps: list[FileLimit]) -> Iterator[Fin
     for finding in findings:
         yield finding.noting(f"the file holds: {about}") if about else finding
     if findings and is_memory:
-        yield from _identity(project, path)
+        yield from _identity(project, path, caps)
     if not all(gauge.exact for cap in caps for gauge in cap.cut.gauges):
         yield estimated_warning(path)
 
 
 def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
-    for path, cut, declared, certain in caps:
+    for cap in caps:
+        path, cut = cap.path, cap.cut
         over = [gauge for gauge in cut.gauges if gauge.over]
         measure = " and ".join(gauge.against() for gauge in over)
-        if declared and over:
+        if cap.declared and over:
             advice, details = next_steps.plan_command(project, [path]), (cut.rule,) if cut.rule else ()
-            finding = Finding("over-limit", path, 1, f"{measure}, its limit", advice, details)
-        elif not declared and cut.loses_text:
-            finding = _truncated(project, path, cut, f" ({measure})" if measure else "")
+            finding = Finding("over-limit", path, 1, f"{measure}, {_name_of(cap)}", advice, details)
+        elif not cap.declared and cut.loses_text:
+            finding = _truncated(project, cap, f" ({measure})" if measure else "")
         else:
             continue
         figures = tuple(Figure(path, gauge.unit, gauge.used) for gauge in over)
@@ -82,7 +83,13 @@ def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
             finding = _under_shared_cap(project, finding, cut.shared)
         if cut.setting:
             finding = finding.noting(cut.setting)
-        yield finding if certain else finding._replace(level=Severity.WARNING)
+        yield finding if cap.certain else finding._replace(level=Severity.WARNING)
+
+
+def _name_of(cap: FileLimit) -> str:
+    if cap.is_default:
+        return "the default limit"
+    return "its limit" if cap.declared else "the cut"
 
 
 def _fullness(gauges: Sequence[Gauge]) -> int:
@@ -99,12 +106,16 @@ def _under_shared_cap(project: Project, finding: Finding, cap: SharedCap) -> Fin
     return finding.noting(f"{join_truncated(sizes, 8)} share this cap; the client's `{cap.setting}` lifts it")
 
 
-def _truncated(project: Project, path: str, cut: Cut, measure: str) -> Finding:
+def _truncated(project: Project, cap: FileLimit, measure: str) -> Finding:
+    path, cut = cap.path, cap.cut
+    lead = "the agent never sees" if cap.certain else "the agent may never see"
+    if cap.is_default:
+        lead = "the default limit leaves out"
     advice = next_steps.plan_command(project, [path]) if cut.gauges else "replace the link with a real file"
     if cut.dropped or not cut.lost:
-        message = f"the agent never sees this file{measure}: {cut.rule}"
+        message = f"{lead} this file{measure}: {cut.rule}"
         return Finding("truncated", path, 1, message, advice, lines=cut.lost)
-    message = f"the agent never sees {format_span(cut.lost[0])}{measure}: {cut.rule}"
+    message = f"{lead} {format_span(cut.lost[0])}{measure}: {cut.rule}"
     quoted = quote_lost(parse(project.snapshot.text(path)), cut.lost[0])
     return Finding("truncated", path, cut.lost[0][0], message, advice, quoted, cut.lost)
 
@@ -114,13 +125,15 @@ def _near(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
     if near := [(gauge, cap) for gauge, cap in near if gauge.used]:
         gauge, cap = max(near, key=lambda pair: pair[0].share)
         room = " or ".join(own.format(max(own.limit - own.used, 0)) for own in cap.cut.gauges)
-        message = f"{gauge.against()}; {room} left before {'its limit' if cap.declared else 'the cut'}"
+        message = f"{gauge.against()}; {room} left before {_name_of(cap)}"
         details = (cap.cut.rule,) if cap.cut.rule else ()
         advice = next_steps.plan_command(project, [cap.path])
         yield Finding("near-limit", cap.path, 1, message, advice, details, amount=_fullness([gauge]))
 
 
-def _identity(project: Project, path: str) -> Iterator[Finding]:
+def _identity(project: Project, path: str, caps: list[FileLimit]) -> Iterator[Finding]:
+    if all(cap.is_default and not cap.certain for cap in caps):
+        return  # Nothing shows that the file has a cap to share.
     if guarded_files.is_subagent_memory(path):
         return  # Any other home for a subagent's notes would load in every session.
     document = parse(project.snapshot.text(path))

@@ -4,21 +4,39 @@ import re
 from collections.abc import Iterator
 
 from context_hooks.agents.claude_code import memory
+from context_hooks.agents.loader import dig
 from context_hooks.base.findings import Finding
 from context_hooks.base.text import fold_case
+from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
-from context_hooks.project.guarded_files import is_archive
-from context_hooks.snapshot.paths import parent
+from context_hooks.project.guarded_files import is_archive, is_index, memory_files
+from context_hooks.snapshot.paths import child, parent
 
 
 def orphan_memories(project: Project) -> Iterator[Finding]:
-    indexes = {file.path: boot for boot in project.boot_sets for file in boot.files if file.via == memory.VIA}
-    for index, boot in indexes.items():
-        for path in _unreached(project, index, boot.paths):
-            if parent(path) == parent(index) and not is_archive(path):
+    files = [file for boot in project.boot_sets for file in boot.files]
+    in_use = [file.path for file in files if file.via == memory.VIA]
+    committed = [path for path in memory_files(project) if _links_to_topics(project, path)]
+    for index in dict.fromkeys([*in_use, *committed]):
+        for path in _unreached(project, index, [file.path for file in files]):
+            is_beside = parent(path) == parent(index) and not is_archive(path)
+            if is_beside and (index in in_use or _is_topic(project, path)):
                 message = "MEMORY.md does not lead to this file, so no session is told of it"
                 yield Finding("orphan-memory", path, 1, message, "give it a line in MEMORY.md, or delete it")
+
+
+def _is_topic(project: Project, path: str) -> bool:
+    """Whether a file has the front matter that Claude Code gives a memory."""
+    fields = front_matter.values(project.snapshot.text(path))
+    kind = fields.get("type") or dig(fields, "metadata", "type")
+    return "description" in fields and kind in ("user", "feedback", "project", "reference")
+
+
+def _links_to_topics(project: Project, index: str) -> bool:
+    """Whether a file is a copy of an auto-memory index, going by the files beside it that it names."""
+    names = re.findall(r"\]\((?:\./)?([^/()\s]+\.md)\)", project.snapshot.text(index))
+    return is_index(index) and any(_is_topic(project, child(parent(index), name)) for name in names)
 
 
 def _unreached(project: Project, index: str, loaded: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from context_hooks.snapshot.view import Mode, Snapshot
 
 FILE_NAME = ".context-hooks-baseline.json"
 VERSION = 1
-COUNTING = 2
+COUNTING = 3
 """Goes up when the hooks learn to count more, so that a figure from before is not held against today's."""
 
 Measure = Callable[[Project], Iterable[Finding]]
@@ -109,7 +109,7 @@ def _figures_of(project: Project, files: Snapshot, measure: Measure) -> Ceilings
 def _recounted(project: Project, baseline: Baseline, measure: Measure) -> Baseline:
     """An older record, raised to today's count of the commit that brought it.
 
-    A total that it does not hold was within its budget by the older count, and is held to the base's figure.
+    A size that it does not hold was within its limit by the older count, and is held to the base's figure.
     """
     snapshot, git, change = project.snapshot, project.snapshot.git, project.change
     if not git or not change:
@@ -117,7 +117,7 @@ def _recounted(project: Project, baseline: Baseline, measure: Measure) -> Baseli
     ceilings = dict(baseline.ceilings)
     with suppress(InputError):
         at_base = _figures_of(project, change.before, measure)
-        ceilings = {key: value for key, value in at_base.items() if key[0] == "over-budget"} | ceilings
+        ceilings = {key: value for key, value in at_base.items() if key[0] in SIZE_RULES} | ceilings
         files = at_commit(snapshot, git.last_change([FILE_NAME], change.base) or str(baseline.commit))
         for key, value in _figures_of(project, files, measure).items():
             if key[0] in SIZE_RULES:

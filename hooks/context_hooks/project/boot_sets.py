@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from context_hooks.agents import PROFILES
+from context_hooks.agents import PROFILES, openclaw
 from context_hooks.agents.boot_set import CUSTOM, BootSet
 from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.config import Config, Term
-from context_hooks.snapshot.paths import is_outside, parent
+from context_hooks.snapshot.paths import child, down_to, is_outside, parent
 from context_hooks.snapshot.view import Snapshot
 
 if TYPE_CHECKING:
@@ -53,18 +53,27 @@ class FileSelector:
         return [path for path in paths if is_outside(path) or not self._excluded.match_file(path)]
 
     def live(self, paths: list[str]) -> list[str]:
-        """The included paths outside backups, archives, templates, examples and fixtures.
+        """The included paths outside backups, archives, templates, examples, fixtures and skills.
 
         A folder in which the config names a file is live, whatever it is called.
         """
         kept = []
         for path in self.included(paths):
             folder = parent(path)
-            if is_outside(path) or not any(map(_is_copy, folder.split("/"))) or folder in self._named_folders:
+            is_copy = any(map(_is_copy, folder.split("/"))) or self._comes_with_a_skill(path)
+            if is_outside(path) or not is_copy or folder in self._named_folders:
                 kept.append(path)
             else:
                 self.passed_over.add(folder)
         return kept
+
+    def _comes_with_a_skill(self, path: str) -> bool:
+        """Whether a file is among a skill's assets, or anywhere in an installed skill."""
+        for folder in down_to(parent(path)):
+            is_inside = "/skills/" in f"/{folder}" or path.startswith(child(folder, "assets/"))
+            if is_inside and self.snapshot.file(child(folder, "SKILL.md")):
+                return not path.endswith("/SKILL.md")
+        return False
 
     @cached_property
     def _named_folders(self) -> set[str]:
@@ -122,14 +131,21 @@ def _starting_folders(selector: FileSelector) -> dict[str, list[str]]:
     finder = AgentFileFinder(selector.snapshot, selector.live)
     if selector.config.agents is not None:
         return {agent: PROFILES[agent].starts(finder) or [""] for agent in selector.config.agents}
+    return _detected_folders(finder)
+
+
+def _detected_folders(finder: AgentFileFinder) -> dict[str, list[str]]:
     homes = {folder for profile in PROFILES.values() if profile.homes for folder in profile.homes(finder)}
+    workspaces = {*homes, *openclaw.starts(finder)}
     found = {}
     for agent, profile in PROFILES.items():
-        if starts := [
-            folder
-            for folder in profile.starts(finder)
-            if not (profile.yields_to_other_agents and folder in homes)
-        ]:
+        starts = profile.starts(finder)
+        if profile.yields_to_other_agents:
+            starts = [folder for folder in starts if folder not in homes]
+        # A workspace's AGENTS.md was written for its own agent, and is no sign of another.
+        if workspaces and profile.is_certain and not profile.is_certain(finder):
+            starts = [folder for folder in starts if workspaces.isdisjoint(down_to(folder))]
+        if starts:
             found[agent] = starts
     return found
 
@@ -146,15 +162,18 @@ def guessed_agents(selector: FileSelector, sets: Sequence[BootSet]) -> set[str]:
     """The agents that were detected only by a file that another detected agent explains."""
     if selector.config.agents is not None:
         return set()
-    profiles = [PROFILES[agent] for agent in {boot.agent for boot in sets} - {CUSTOM}]
+    read: dict[str, set[str]] = {}
+    for boot in sets:
+        if boot.agent != CUSTOM:
+            names = read.setdefault(boot.agent, {*PROFILES[boot.agent].instruction_files})
+            names.update(path.rpartition("/")[2] for path in boot.paths)
     finder = AgentFileFinder(selector.snapshot, selector.live)
     return {
         profile.name
-        for profile in profiles
+        for profile in (PROFILES[agent] for agent in read)
         if profile.is_certain
         and any(
-            other is not profile and set(other.instruction_files) & set(profile.instruction_files)
-            for other in profiles
+            read[other].intersection(profile.instruction_files) for other in read if other != profile.name
         )
         and not profile.is_certain(finder)
     }

@@ -5,16 +5,16 @@ from functools import cache
 from typing import NamedTuple
 
 from context_hooks.agents import PROFILES, claude_code
-from context_hooks.agents.boot_set import Cut
+from context_hooks.agents.boot_set import BootSet, Cut
 from context_hooks.agents.claude_code import memory, syntax
-from context_hooks.agents.loader import Basis
+from context_hooks.agents.loader import OWN_MEMORY, Basis
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import Size
 from context_hooks.markdown.document import parse
 from context_hooks.project.boot_sets import agent_caps, guessed_agents
 from context_hooks.project.budgets import gauge
 from context_hooks.project.context import Project
-from context_hooks.snapshot.paths import MARKDOWN, child, parent
+from context_hooks.snapshot.paths import MARKDOWN, child, is_within, parent
 
 ARCHIVE_ENDING = "_archive.md"
 _AGENT_FILES = {name for profile in PROFILES.values() for name in profile.instruction_files} - {"MEMORY.md"}
@@ -26,6 +26,8 @@ class FileLimit(NamedTuple):
     declared: bool = False
     """A limit past which no agent cuts, such as one that the user set."""
     certain: bool = True
+    is_default: bool = False
+    """Whether it is our own default for a MEMORY.md, which no agent and no user has set."""
 
 
 def is_archive(path: str) -> bool:
@@ -113,16 +115,24 @@ def file_limits(project: Project) -> list[FileLimit]:
         # It is a link that leads out of sight.
         return not project.paths and bool(project.selector.included([path]))
 
-    found = [
-        FileLimit(file.path, file.cut, file.cut.refuses, file.cut.is_sure and boot.agent not in guessed)
-        for boot in project.detected_sets
-        for file in boot.files
-        if file.cut and is_wanted(file.path)
-    ]
+    found: list[FileLimit] = []
+    for boot in project.detected_sets:
+        cuts = {file.path: file.cut for file in boot.files if file.cut and is_wanted(file.path)}
+        for path in project.selector.included(list(boot.other_limits)):
+            if not project.paths or path in wanted:
+                cuts[path] = boot.other_limits[path]
+        found += (_agent_limit(path, cut, boot.agent, boot.agent in guessed) for path, cut in cuts.items())
     capped = {cap.path for cap in found}
     for path in files:
         found += _own_caps(project, path, path in capped)
     return list(dict.fromkeys(found))
+
+
+def _agent_limit(path: str, cut: Cut, agent: str, is_guessed: bool) -> FileLimit:
+    if is_guessed:
+        setting = f"{agent} is only assumed to be in use; list it under `agents:` in the config to block"
+        cut = cut._replace(setting=setting)
+    return FileLimit(path, cut, cut.refuses, cut.is_sure and not is_guessed)
 
 
 def _own_caps(project: Project, path: str, capped: bool) -> Iterator[FileLimit]:
@@ -130,23 +140,45 @@ def _own_caps(project: Project, path: str, capped: bool) -> Iterator[FileLimit]:
     text, surely_memory = project.snapshot.text(path), memory_files(project).get(path)
     declared = project.declared(path).limit
     limits = list(declared) if surely_memory is None else _with_flags(project, declared)
-    is_assumed = surely_memory is not None and not capped and not declared
+    routes = set() if surely_memory is None else _uncut_routes(project, path)
+    is_assumed = surely_memory is not None and not (capped or declared or OWN_MEMORY in routes)
     caps = agent_caps(project.config, claude_code.PROFILE.name)
     if is_subagent_memory(path):
         yield FileLimit(path, memory.cut(syntax.trim(text), caps, "Claude Code gives a subagent"))
-    elif is_assumed and not limits and not _loads_whole(project, path):
-        lead = "read as Claude Code's memory index, it keeps"
-        yield FileLimit(path, memory.cut(syntax.strip(text), caps, lead), certain=bool(surely_memory))
+    elif is_assumed and not limits and not routes:
+        cut = memory.cut(syntax.strip(text), caps, "as its memory index, Claude Code would keep")
+        is_certain = bool(surely_memory) and not _is_stray(project, path)
+        yield FileLimit(path, cut, certain=is_certain, is_default=True)
     elif is_assumed:
         defaults = Size(caps["memory_lines"], "lines"), Size(caps["memory_chars"], "chars")
-        limits = _with_flags(project, defaults)
+        yield _size_limit(project, path, _with_flags(project, defaults))._replace(is_default=not limits)
+        return
     if limits:
-        document = parse(text)
-        body = "".join(document.raw[document.front :]).strip() if declared else syntax.strip(text).text
-        gauges = tuple(gauge(project, size, [body]) for size in limits)
-        yield FileLimit(
-            path, Cut("", gauges), declared=True, certain=bool(declared) or surely_memory is not False
-        )
+        yield _size_limit(project, path, limits)
+
+
+def _is_stray(project: Project, path: str) -> bool:
+    """Whether a MEMORY.md that nothing names lies in the workspace of an agent that does not load it."""
+    if project.paths or path in project.configured or ".claude/" in path:
+        return False
+    return any(
+        is_within(path, boot.start) and child(boot.start, "SOUL.md") in boot.paths
+        for boot in _known_sets(project)
+    )
+
+
+def _known_sets(project: Project) -> list[BootSet]:
+    sets = (boot for boot in project.detected_sets if boot.agent in PROFILES)
+    return [boot for boot in sets if PROFILES[boot.agent].basis != Basis.ASSUMED]
+
+
+def _size_limit(project: Project, path: str, limits: Sequence[Size]) -> FileLimit:
+    text, declared = project.snapshot.text(path), project.declared(path).limit
+    document = parse(text)
+    body = "".join(document.raw[document.front :]).strip() if declared else syntax.strip(text).text
+    cut = Cut("", tuple(gauge(project, size, [body]) for size in limits))
+    is_certain = bool(declared) or memory_files(project).get(path) is not False
+    return FileLimit(path, cut, declared=True, certain=is_certain)
 
 
 def _with_flags(project: Project, limits: Sequence[Size]) -> list[Size]:
@@ -163,14 +195,14 @@ def is_subagent_memory(path: str) -> bool:
     return is_index(path) and any(folder in f"/{path}" for folder in memory.SUBAGENT_FOLDERS)
 
 
-def _loads_whole(project: Project, path: str) -> bool:
-    """Whether some agent is known to load the file with no cut."""
-    return any(
-        file.path == path and file.via != "config" and not file.cut
-        for boot in project.detected_sets
-        if boot.agent in PROFILES and PROFILES[boot.agent].basis != Basis.ASSUMED
+def _uncut_routes(project: Project, path: str) -> set[str]:
+    """The routes by which some agent is known to load the file with no cut."""
+    return {
+        file.via
+        for boot in _known_sets(project)
         for file in boot.files
-    )
+        if file.path == path and file.via != "config" and not file.cut
+    }
 
 
 def locate(project: Project, typed: str) -> str:

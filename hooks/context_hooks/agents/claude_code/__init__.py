@@ -8,7 +8,7 @@ from typing import Any
 from context_hooks.agents.claude_code import listing, memory
 from context_hooks.agents.claude_code.instructions import Instructions
 from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, dig, strings
-from context_hooks.snapshot.paths import child, down_to
+from context_hooks.snapshot.paths import child, down_to, is_outside
 
 CAPS = {
     "memory_lines": 200,
@@ -20,6 +20,7 @@ CAPS = {
 }
 
 _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_STUB_SHARE = 0.1
 _MANAGED = {
     "darwin": "/Library/Application Support/ClaudeCode/CLAUDE.md",
     "win32": "C:\\Program Files\\ClaudeCode\\CLAUDE.md",
@@ -68,13 +69,35 @@ def _load_instructions(loader: Loader, home: str, layers: list[dict[str, Any]], 
         files.load_rules(child(folder, ".claude/rules"))
         has_personal |= files.load(child(folder, "CLAUDE.local.md"), "start")
     mode = dig(layers[0], "pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
+    if mode == "claude-md-and-agents-md":
+        has_shared = has_personal = False
+    if has_shared and not is_home:
+        _report_turned_off(loader)
     for path in (child(folder, name) for folder in folders for name in ("AGENTS.md", ".claude/AGENTS.md")):
-        if not (has_shared or has_personal) or mode == "claude-md-and-agents-md":
+        if not (has_shared or has_personal):
             files.load(path, "start")
         elif not has_shared and (real := loader.snapshot.file(path)) and real not in loader.seen:
             reason = "Claude Code skips this file, since a CLAUDE.local.md turns it off"
             loader.report_not_loaded(path, reason, "put @AGENTS.md in CLAUDE.local.md")
         loader.mark_not_loaded(path, "a CLAUDE.md turns it off; put @AGENTS.md in CLAUDE.md to load it")
+
+
+def _report_turned_off(loader: Loader) -> None:
+    """Reports each AGENTS.md that has no CLAUDE.md beside it, or only a stub, and that nothing points to."""
+    snapshot, finder = loader.snapshot, AgentFileFinder(loader.snapshot, list)
+    text = "".join(file.text for file in loader.files if not is_outside(file.path))
+    for folder in [loader.start] if loader.start else finder.folders("AGENTS.md"):
+        path, own = child(folder, "AGENTS.md"), child(folder, "CLAUDE.md")
+        # One beside a SOUL.md was written for the agent of that workspace.
+        if snapshot.file(path) in (None, *loader.seen) or finder.has(folder, "SOUL.md"):
+            continue
+        is_stub = len(text) < _STUB_SHARE * len(snapshot.text(path)) and "AGENTS.md" not in text
+        if folder == loader.start and is_stub:
+            reason = "Claude Code skips this file, since a much shorter CLAUDE.md turns it off"
+            loader.report_not_loaded(path, reason, f"put @AGENTS.md in {own}")
+        elif folder != loader.start and path not in text and not finder.has(folder, *_OWN_FILES):
+            reason = "Claude Code skips this file, since a CLAUDE.md above turns it off and none is beside it"
+            loader.report_not_loaded(path, reason, f"create {own} with the line @AGENTS.md")
 
 
 def _is_home(loader: Loader) -> bool:

@@ -1,7 +1,7 @@
 """How Claude Code reads one file: what it strips, and which `@path` it takes for an import."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from context_hooks.markdown import inline, parser
 _IMPORT = r"(?:^|(?<=\s)|(?P<opener>(?<=[(\"'])))@(?P<target>(?:[^\s\\]|\\ ){1,1024}+)(?![^\s\\])"
 _PUNCTUATION = ".,;:!?)]}"
 _NEEDS_SPACE = ("@ must follow a space", "put a space before the @")
+_UNDER_A_TAG = ("it is in an HTML block", "put a blank line between the tag and the import")
 _TEXT_KINDS = (
     "md txt text rst adoc org tex json yaml yml toml ini cfg conf env csv xml html htm css scss"
     " lock log diff patch js mjs cjs jsx ts tsx py pyi go rs rb java kt swift c h cpp hpp cs php"
@@ -83,10 +84,12 @@ def imports(text: str) -> list[Import]:
     if "@" not in text:
         return []
     body, dropped = _body(text)
+    # Claude Code's parser allows an underscore in the name of a tag, and CommonMark does not.
+    body = re.sub(r"(?m)^ {0,3}</?\w[\w-]*", lambda tag: tag[0].replace("_", "-"), body.removeprefix(BOM))
     found = []
-    for run in parser.runs(body.removeprefix(BOM)):
+    for run in [*parser.runs(body), *_html_lines(body)]:
         # In a list item, Claude Code also searches the raw text, so backticks protect less.
-        if run.kind != "text" and not run.listed:
+        if run.kind not in ("text", "block") and not run.listed:
             continue
         for match in re.finditer(_IMPORT, run.source):
             is_glued = match["opener"] is not None
@@ -95,8 +98,19 @@ def imports(text: str) -> list[Import]:
             if bare.endswith(".md"):
                 target = bare
             if target and (run.kind == "text" or not is_glued):
-                found.append(Import(dropped + run.line, target, _NEEDS_SPACE if is_glued else None))
+                cause = _UNDER_A_TAG if run.kind == "block" else None
+                found.append(Import(dropped + run.line, target, _NEEDS_SPACE if is_glued else cause))
     return list(dict.fromkeys(found))
+
+
+def _html_lines(body: str) -> Iterator[parser.Run]:
+    """The lines of HTML blocks, without comments and preformatted text."""
+    lines = body.split("\n")
+    for block in parser.blocks(body) if re.search(r"(?m)^ {0,3}<[^!]", body) else []:
+        if block.kind == "html" and not re.match(r"\s*<(?:!|pre\b)", lines[block.first - 1]):
+            for number in range(block.first, block.last + 1):
+                if "<!--" not in lines[number - 1]:
+                    yield parser.Run("block", lines[number - 1], number, False)
 
 
 def flaw(target: str) -> Flaw | None:
