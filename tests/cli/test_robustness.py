@@ -132,11 +132,12 @@ def test_a_megabyte_line_and_100_000_rows(repo):
         {"PYTHONIOENCODING": "cp1252"},
     ],
 )
-def test_a_console_that_cannot_show_hangul(repo, env):
+def test_a_pipe_gets_utf8_whatever_the_code_page(repo, env):
     repo.stage({"SOUL.md": bulk(70_000), "공모전.md": tracker("별빛 | 제출 완료 | 2026-09-15 | ")})
     done = repo.run("context-hooks", "check", **env)
     assert done.returncode == 1
-    assert "1 DUE" in done.stdout
+    assert "별빛" in done.stdout and "█" in done.stdout
+    assert "없음.md" in repo.refusal("context-hooks", "check", "없음.md", **env)
     item = repo.data("announcement-date-monitor", **env)["items"][0]
     assert (item["name"], item["path"]) == ("별빛", "공모전.md")
 

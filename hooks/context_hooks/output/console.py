@@ -1,5 +1,6 @@
 """Writes to any terminal, pipe or code page without failing, and without obeying users' text."""
 
+import errno
 import io
 import json
 import os
@@ -15,6 +16,7 @@ from context_hooks.base.text import printable
 
 _T = TypeVar("_T")
 _MANY_ITEMS = 1000
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.
 _COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[33m", "note": "\x1b[36m"}
 
 
@@ -24,9 +26,11 @@ def print_again(earlier: Iterable[tuple[bool, str]]) -> None:
 
 
 def prepare() -> None:
-    """Makes standard output escape a character that its code page lacks, as standard error does."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    """Makes pipes and files get UTF-8, which their readers expect. A terminal keeps its own encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _write(stream: TextIO | None, text: str) -> None:
@@ -38,7 +42,7 @@ def _write(stream: TextIO | None, text: str) -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Or the flush at exit would fail too.
         # When the reader has left, as `head` does, the verdict still stands.
-        if not isinstance(error, BrokenPipeError) and stream is not sys.stderr:
+        if error.errno not in _CLOSED_PIPE and stream is not sys.stderr:
             raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
