@@ -98,3 +98,14 @@ def test_a_download_with_the_wrong_hash_is_dropped_and_not_retried_today(repo, s
     repo.stage({"SOUL.md": "Be brief."})
     assert [is_exact(repo, "--exact-tokens", **server.env) for _ in range(2)] == [False, False]
     assert len(server.requests) == 1
+
+
+def test_without_tiktoken_the_estimate_serves_until_it_is_installed(repo, encoding, server):
+    repo.stage({"SOUL.md": "Be brief."})
+    repo.write({"../site/sitecustomize.py": "import sys\nsys.modules['tiktoken'] = None\n"})
+    limit, without = ("--max-total", "10%"), {"PYTHONPATH": str(repo.path("../site"))}
+    assert repo.rules("boot-budget", *limit, **server.env, **without) == ["tokens-estimated"]
+    assert server.requests == []
+    cached = {"TIKTOKEN_CACHE_DIR": str(repo.top)}
+    assert not is_exact(repo, *limit, **cached, **without)
+    assert is_exact(repo, *limit, **cached)

@@ -52,6 +52,6 @@ def missing_files(project: Project, terms: Iterable[Term]) -> Iterator[Finding]:
 
 
 def estimated_warning(path: str) -> Finding:
-    message = "a token limit was judged on an estimate, because the vocabulary is not on this machine"
-    advice = "run once with a network, or set tokens.vocabulary; a limit in KB needs neither"
+    message = "a token limit was judged on an estimate, because this machine lacks the vocabulary or tiktoken"
+    advice = "give the limit in KB; or have tiktoken, and run once with a network or set tokens.vocabulary"
     return Finding("tokens-estimated", path, 1, message, advice)

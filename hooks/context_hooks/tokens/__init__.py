@@ -1,9 +1,10 @@
-"""Token counts: exact when the vocabulary is on this machine, and estimated otherwise."""
+"""Token counts: exact when tiktoken and the vocabulary are on this machine, and estimated otherwise."""
 
 from __future__ import annotations
 
 import re
 from functools import cached_property, lru_cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from context_hooks.base.cache import Cache, digest
@@ -22,7 +23,10 @@ class TokenCounter:
     ) -> None:
         self._name, self._cache = encoding, cache
         self._data = vocabulary.find(recorder, encoding, configured)
-        if download and not self._data:
+        if (download or self._data) and not find_spec("tiktoken"):
+            self._data = None
+            recorder.uncacheable = True  # It may be installed before the next run.
+        elif download and not self._data:
             self._data = vocabulary.download(recorder, encoding)
         self.exact = bool(self._data)
 
