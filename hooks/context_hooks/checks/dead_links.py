@@ -10,7 +10,8 @@ from context_hooks.base.text import Source, clip
 from context_hooks.markdown.document import parse
 from context_hooks.markdown.inline import local_part
 from context_hooks.project.context import Project
-from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
+from context_hooks.snapshot.paths import MARKDOWN, down_to, is_outside, parent
+from context_hooks.snapshot.recorder import FileKind
 from context_hooks.snapshot.view import Snapshot
 
 _PLACEHOLDER = r"\bpath/to/|^\.\.\.|/\.\.\.|…|YYYY"
@@ -74,11 +75,13 @@ def _unfollowed_imports(snapshot: Snapshot, path: str, loaded: Collection[str]) 
 
 _EXACT_NAMES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md")
 _LONGEST_LINK = 200
+_LINK_ADVICE = "turn core.symlinks on, or import the file with @"
 
 
 def not_loaded(project: Project) -> Iterator[Finding]:
     if not project.paths:
         yield from _wrong_case(project)
+        yield from _links_as_text(project)
     sources = (
         file.source
         for boot in project.boot_sets
@@ -99,6 +102,20 @@ def _wrong_case(project: Project) -> Iterator[Finding]:
             yield Finding("not-loaded", other, 1, message, f"rename it to {name}")
 
 
+def _links_as_text(project: Project) -> Iterator[Finding]:
+    """The symlinks to boot files that this checkout has as plain files, as Git for Windows makes them."""
+    snapshot = project.snapshot
+    if not snapshot.local or snapshot.commit:
+        return
+    loaded = {part for boot in project.boot_sets for path in boot.paths for part in down_to(path)}
+    links = [path for path, entry in snapshot.entries.items() if entry.startswith("120")]
+    for link in project.selector.included(list(filter(snapshot.lookups.concerns, links))):
+        target = snapshot.resolve(link)
+        if target in loaded and snapshot.recorder.kind(snapshot.names.absolute(link)) == FileKind.FILE:
+            message = f"this symlink is checked out as text here, so {target} does not load through it"
+            yield Finding("not-loaded", link, 1, message, _LINK_ADVICE)
+
+
 def _garbled(snapshot: Snapshot, source: Source) -> Iterator[Finding]:
     path, text = source.path, source.text
     if not source.encoding.startswith("utf-8"):
@@ -111,4 +128,4 @@ def _garbled(snapshot: Snapshot, source: Source) -> Iterator[Finding]:
         message = (
             f"it holds only the name {text}, like a symlink checked out as text, so that file does not load"
         )
-        yield Finding("not-loaded", path, 1, message, "turn core.symlinks on, or import the file with @")
+        yield Finding("not-loaded", path, 1, message, _LINK_ADVICE)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import normalize
 
 from context_hooks.agents.boot_set import Cut, lost_between
 from context_hooks.agents.claude_code import syntax
@@ -41,6 +42,8 @@ def default_index(loader: Loader) -> str | None:
     roots = [snapshot.names.root if snapshot.git else snapshot.names.absolute(loader.start)]
     if snapshot.git and os.path.basename(snapshot.git.folder) == ".git":
         roots.append(os.path.dirname(snapshot.git.folder))
+    # macOS may store a name decomposed, and Claude Code goes by the composed form.
+    roots = [normalize("NFC", root) for root in roots]
     slugs = [re.sub("[^A-Za-z0-9]", lambda other: "-" * utf16_size(other[0]), root) for root in roots]
     return loader.first_of(projects, *(f"{slug}/memory/MEMORY.md" for slug in slugs))
 
