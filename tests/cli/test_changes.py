@@ -151,7 +151,7 @@ def test_the_help_of_wiped_restores_the_text_after_the_commit_and_keeps_other_wo
     repo.commit()
     repo.write({name: "- Likes tea.\n- Not staged."})
     repo.run("sh", "-c", finding["help"], cwd=".claude")
-    assert repo.read(name) == f"- Likes tea.\n- Not staged.\n{NOTES}"
+    assert repo.read(name) == f"- Likes tea.\n- Not staged.\n\n{NOTES}"
 
 
 @pytest.mark.parametrize(

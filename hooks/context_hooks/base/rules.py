@@ -167,7 +167,7 @@ RULES = {
         Severity.ERROR,
         "The change edits or deletes a file that was declared read-only.",
         "Some files, such as an agent's identity, are for their owner alone to change.",
-        "Restore the file. Its owner can commit a change with `CONTEXT_HOOKS_UNLOCK=FILE`.",
+        "Restore the file. Its owner can commit a change with `git -c context-hooks.unlock=FILE commit`.",
     ),
     "identity-in-memory": Rule(
         _MEMORY,

@@ -8,7 +8,7 @@ from context_hooks.base.findings import Finding
 from context_hooks.config import Config
 from context_hooks.config.files import read_config
 from context_hooks.project import guarded_files
-from context_hooks.project.context import UNLOCK_VARIABLE, Project
+from context_hooks.project.context import Project
 from context_hooks.project.shell import quote
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.recorder import FileKind
@@ -16,6 +16,8 @@ from context_hooks.snapshot.sources import Change
 from context_hooks.snapshot.view import Snapshot
 
 _TRAILER = "Context-Hooks-Unlock"
+_SETTING = "context-hooks.unlock"
+"""For `git -c`, which is written alike in every shell, as an environment variable is not."""
 
 
 def violations(project: Project) -> Iterator[Finding]:
@@ -38,12 +40,15 @@ def violations(project: Project) -> Iterator[Finding]:
 
 
 def _is_approved(project: Project, change: Change, path: str) -> bool:
-    """Whether a commit message since the base unlocks the file. CI never sees a committer's variable."""
+    """Whether git's setting unlocks the file, or else a commit message since the base, which CI can see."""
     git, commit = project.snapshot.git, project.snapshot.commit
-    if not git or project.request.base is None:
+    if not git:
         return False
-    messages = git.messages(change.base, commit.id if commit else "HEAD")
-    names = re.findall(rf"(?im)^[ *]*{_TRAILER}:(.+)", messages)
+    if project.request.base is None:
+        names = (git.ask("config", "--get-all", _SETTING) or "").splitlines()
+    else:
+        messages = git.messages(change.base, commit.id if commit else "HEAD")
+        names = re.findall(rf"(?im)^[ *]*{_TRAILER}:(.+)", messages)
     return any(path in (name, project.snapshot.file(name)) for name in map(str.strip, names))
 
 
@@ -82,7 +87,8 @@ def _finding(project: Project, path: str, description: str) -> Finding:
     verb = "changes" if project.snapshot.file(path) else "deletes"
     base = "the base" if project.request.base else "HEAD"
     about = f" ({description})" if description else ""
-    advice = f"restore it, or if its owner means the change: {UNLOCK_VARIABLE}={quote(path)} git commit"
+    setting = quote(f"{_SETTING}={path}")
+    advice = f"restore it, or if its owner means the change: git -c {setting} commit"
     if project.request.base:
         advice = f"restore it, or its owner adds this line to a commit's message: {_TRAILER}: {path}"
     return Finding("read-only", path, 1, f"this {verb} a file that {base} declares read-only{about}", advice)

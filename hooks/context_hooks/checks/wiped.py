@@ -9,9 +9,8 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.sizes import format_size
 from context_hooks.base.text import clip, fold_case, pluralize, utf8_size
 from context_hooks.markdown.document import parse
-from context_hooks.project import guarded_files, next_steps
+from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
-from context_hooks.project.shell import quote
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.sources import Change
 
@@ -48,8 +47,7 @@ def _wiped(project: Project, change: Change, path: str) -> Iterator[Finding]:
     advice, git = "restore the earlier text, and add to it", project.snapshot.git
     # A warning lets the commit pass, and HEAD is then another commit.
     if git and change.before.blob_id(path) and (commit := git.id_of(change.base)):
-        printer = f"git cat-file --filters {quote(f'{commit[:12]}:{path}')}"
-        advice = next_steps.restore_command(printer, project.shell.path(path), new)
+        advice = project.shell.command("restore", project.shell.path(path), "--from", commit[:12], "--write")
     yield Finding("wiped", path, stub or 1, message, advice)
 
 

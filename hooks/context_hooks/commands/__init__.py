@@ -17,6 +17,7 @@ _MODULES = {
     "verify": "verify",
     "prune": "mend.prune",
     "move": "mend.move",
+    "restore": "mend.restore",
     "undo": "mend.undo",
     "track": "track",
     "baseline": "baseline",

@@ -22,8 +22,6 @@ from context_hooks.output import console, text
 from context_hooks.project import guarded_files
 from context_hooks.project.authorship import Authorship, authorship
 from context_hooks.project.context import Project
-from context_hooks.project.next_steps import restore_command
-from context_hooks.project.shell import quote
 from context_hooks.snapshot.paths import is_outside, is_within, parent
 from context_hooks.snapshot.sources import Change
 
@@ -172,7 +170,7 @@ def _with_copy(project: Project, event: Event, finding: Finding) -> Finding:
         return finding
     if copy := events.keep_copy(event, project.change.before.text(path)):
         file = snapshot.names.absolute(path)  # The agent's shell may be in any folder.
-        return finding._replace(help=restore_command(f"cat {quote(copy)}", file, snapshot.text(path)))
+        return finding._replace(help=project.shell.command("restore", file, "--from", copy, "--write"))
     return finding
 
 

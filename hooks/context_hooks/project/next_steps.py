@@ -10,7 +10,6 @@ from context_hooks.base.text import clip, fold_case, printable
 from context_hooks.markdown.document import Section, parse
 from context_hooks.project.context import Project
 from context_hooks.project.guarded_files import is_index
-from context_hooks.project.shell import quote
 from context_hooks.snapshot.paths import MARKDOWN, child
 
 
@@ -53,14 +52,6 @@ def plan_command(project: Project, paths: Iterable[str]) -> str:
         if not project.declared(path).read_only:
             return project.shell.command("plan", project.shell.path(path))
     return "ask the owner of these read-only files to shorten them"
-
-
-def restore_command(printer: str, file: str, text: str) -> str:
-    """Adds what `printer` prints to a file that now holds `text`. To overwrite it could lose other work."""
-    command = f"{printer} >> {quote(file)}"
-    if text and not text.endswith("\n"):
-        command = f"echo >> {quote(file)}; {command}"
-    return f"{command}  # appends the earlier text; then remove what is doubled or unwanted"
 
 
 def home_for_identity(project: Project, path: str) -> str:

@@ -14,7 +14,7 @@ from context_hooks.snapshot.paths import relative_or_absolute
 
 def quote(word: str) -> str:
     """One word for the shell. On Windows, double quotes and slashes suit cmd, PowerShell and Git Bash."""
-    if os.path.sep == "\\" and not re.search(r'[$`%"!]', word) and printable(word) == word:
+    if os.path.sep == "\\" and not re.search(r'[$`%"!“”„]', word) and printable(word) == word:
         word = word.replace("\\", "/") if os.path.isabs(word) else word
         return word if re.fullmatch(r"[\w./:=+-]+", word) else f'"{word}"'
     if printable(word) == word:
@@ -23,6 +23,15 @@ def quote(word: str) -> str:
     return (
         "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
     )
+
+
+def quote_program(path: str) -> str:
+    """A program's absolute path. PowerShell takes a command that starts with a quote for a string."""
+    word = quote(path)
+    if os.path.sep == "\\" and word.startswith(('"', "'")):
+        mark, drive, rest = word[0], word[1:3], word[3:]
+        return f"{drive}{mark}{rest}"
+    return word
 
 
 def from_here(path: str) -> str:
@@ -41,11 +50,11 @@ class Shell:
         recorder, folder = self._names.recorder, os.path.dirname(os.path.abspath(sys.argv[0]))
         script = recorder.program("context-hooks", [folder])
         if not script:
-            return f"{quote(sys.executable)} -m context_hooks"
+            return f"{quote_program(sys.executable)} -m context_hooks"
         search = (recorder.variable("PATH") or os.defpath).split(os.pathsep)
         if (recorder.is_under_runner or recorder.variable("UV")) and folder in search:
             search.remove(folder)  # The runner or uvx put it there.
-        return "context-hooks" if recorder.program("context-hooks", search) else quote(script)
+        return "context-hooks" if recorder.program("context-hooks", search) else quote_program(script)
 
     def path(self, name: str) -> str:
         """A file's path from the working folder."""

@@ -1,1 +1,1 @@
-"""The commands that move text between files: `plan`, `apply`, `prune`, `move`, `fold` and `undo`."""
+"""The commands that move text between files: `plan`, `apply`, `prune`, `move`, `fold`, `restore`, `undo`."""

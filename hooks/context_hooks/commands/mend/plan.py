@@ -137,7 +137,8 @@ def _introduction(project: Project, source: Edit, outline: Outline) -> Iterator[
     goals, size, length = goals_of(project, source.path), utf8_size(source.after), len(outline.document.lines)
     yield f"A plan for {source.path}, which has {format_size(size)} ({pluralize(length, 'line')})."
     yield "Fill in `steps`, and pass the plan on standard input, or name its file in place of the `-`:"
-    yield f"  {project.shell.command('apply', '-')}    # shows the result; add --write to carry it out"
+    yield f"  {project.shell.command('apply', '-')}"
+    yield "That shows the result. Add --write to carry it out."
     if not any(goal.excess for goal in goals):
         yield "Goal: none. The file is under every warning level."
         return

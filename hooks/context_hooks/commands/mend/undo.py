@@ -1,4 +1,4 @@
-"""`context-hooks undo`: restores the files of the last `apply`, `prune`, `move` or `track`."""
+"""`context-hooks undo`: restores the files of the last `apply`, `prune`, `move`, `restore` or `track`."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from context_hooks.output import console
 @click.command("undo", params=options.shared())
 @editing.WRITE
 def command(for_real: bool, **given: Any) -> None:
-    """Restore the files that the last apply, prune, move or track wrote."""
+    """Restore the files that the last apply, prune, move, restore or track wrote."""
     project = editing.open_project(given)
     names = project.snapshot.names
     changes = write.reversals(names)
