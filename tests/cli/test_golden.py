@@ -1,7 +1,10 @@
-"""The whole output of each reading command on both fixtures. `make golden` records it anew."""
+"""The output of each reading command on both fixtures. `make golden` records it anew."""
 
+import json
 import os
 from html.parser import HTMLParser
+from itertools import groupby
+from zlib import crc32
 
 import pytest
 
@@ -10,22 +13,23 @@ from support.stories import ROOT, TODAY
 
 RUNS = {
     "check.txt": ["check"],
-    "check.json": ["check", "--format", "json"],
+    "check.json.txt": ["check", "--format", "json"],
     "check.github.txt": ["check", "--format", "github"],
-    "check.sarif.json": ["check", "--format", "sarif"],
+    "check.sarif.txt": ["check", "--format", "sarif"],
     "report.txt": ["report"],
-    "report.json": ["report", "--format", "json"],
+    "report.json.txt": ["report", "--format", "json"],
     "page.txt": ["report", "--html", "../page.html"],
     "fold.txt": ["fold"],
-    "fold.json": ["fold", "--format", "json"],
+    "fold.json.txt": ["fold", "--format", "json"],
     "fold.brief.txt": ["fold", "--brief"],
     "history.txt": ["history"],
-    "history.json": ["history", "--format", "json"],
+    "history.json.txt": ["history", "--format", "json"],
 }
+INLINE_TAGS = ("a", "b", "i", "span", "code", "td", "th", "title", "rect", "text", "line", "circle")
 
 
 class Outline(HTMLParser):
-    """A page as one line for each tag and text, without its style sheet."""
+    """A page's tags and texts, with one line for each block, and without its style sheet."""
 
     def __init__(self, html):
         super().__init__()
@@ -33,16 +37,77 @@ class Outline(HTMLParser):
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
-        self.lines.append(
-            " ".join([f"<{tag}", *(f"{key}={value or ''}" for key, value in sorted(attrs))]) + ">"
-        )
+        is_inner_div = tag == "div" and attrs in ([], [("class", "track")])
+        if tag not in INLINE_TAGS and not is_inner_div:
+            self.lines.append("")
+        attributes = "".join(f" {key}={value or ''}" for key, value in sorted(attrs))
+        self.lines[-1] += f"<{tag}{attributes}>"
 
     def handle_data(self, data):
         if data.strip() and self.lasttag != "style":
-            self.lines.append(" ".join(data.split()))
+            self.lines[-1] += " ".join(data.split())
 
 
-@pytest.fixture(scope="module", params=["vault", "claude-memory"])
+def with_quotations_shortened(lines):
+    """Of the rows that quote a file, only the first and the last, with a checksum of those between."""
+    for is_quoted, group in groupby(lines, lambda line: line.startswith("<div class=row>")):
+        rows = list(group)
+        if is_quoted and len(rows) > 3:
+            checksum = crc32("\n".join(rows[1:-1]).encode())
+            rows[1:-1] = [f"({len(rows) - 2} rows with the checksum {checksum:08x})"]
+        yield from rows
+
+
+def holds_records(value):
+    """Whether a JSON value is or holds a list of objects."""
+    if isinstance(value, dict):
+        return any(holds_records(child) for child in value.values())
+    return isinstance(value, list) and any(isinstance(child, dict) for child in value)
+
+
+def json_lines(value, path="$"):
+    """A JSON value with one line for each object in it: its path, and its fields that hold no records."""
+    if isinstance(value, list):
+        for child in value:
+            yield from json_lines(child, f"{path}[]")
+        return
+    fields = {key: child for key, child in value.items() if not holds_records(child)}
+    if fields:
+        yield f"{path} {json.dumps(fields, ensure_ascii=False)}"
+    for key, child in value.items():
+        if key not in fields:
+            yield from json_lines(child, f"{path}.{key}")
+
+
+def without_rule_texts(sarif):
+    """A SARIF log that stays the same when a rule is reworded, or when one is added."""
+    (run,) = sarif["runs"]
+    rules = run["tool"]["driver"]["rules"]
+    used = {}
+    for result in run["results"]:
+        rule = rules[result.pop("ruleIndex")]
+        assert rule["id"] == result["ruleId"]
+        for key in ("shortDescription", "fullDescription", "help"):
+            assert rule[key]["text"]
+            rule[key]["text"] = "..."
+        used[rule["id"]] = rule
+    run["tool"]["driver"]["rules"] = list(used.values())
+    return sarif
+
+
+def reviewable(name, output):
+    if name == "page.txt":
+        lines = with_quotations_shortened(Outline(output).lines)
+    elif name == "check.sarif.txt":
+        lines = json_lines(without_rule_texts(json.loads(output)))
+    elif name.endswith(".json.txt"):
+        lines = json_lines(json.loads(output))
+    else:
+        return output
+    return "".join(f"{line}\n" for line in lines)
+
+
+@pytest.fixture(scope="module", params=[pytest.param("vault", marks=pytest.mark.slow), "claude-memory"])
 def story(request, tmp_path_factory):
     """A project that was healthy in March and has grown into its failing state."""
     repo = Repo(tmp_path_factory.mktemp("golden"), name=request.param)
@@ -58,9 +123,11 @@ def story(request, tmp_path_factory):
 def test_the_output_is_as_recorded(story, name):
     output = story.run("context-hooks", *RUNS[name], "--today", TODAY).stdout
     if name == "page.txt":
-        output = "".join(f"{line}\n" for line in Outline(story.read("../page.html")).lines)
+        output = story.read("../page.html")
+    output = reviewable(name, output)
     golden = ROOT / "tests/data/golden" / story.root.name / name
     if os.environ.get("RECORD_GOLDEN"):
         golden.parent.mkdir(parents=True, exist_ok=True)
         golden.write_text(output, "utf-8")
     assert output == golden.read_text("utf-8")
+    assert output.count("\n") <= 300, "A longer file cannot be reviewed."
