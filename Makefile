@@ -13,7 +13,7 @@ test: install
 	$(BIN)/pytest -q -n auto
 
 quick: install
-	$(BIN)/pytest -q -n auto -m "not slow"
+	$(BIN)/pytest -q -m "not slow"
 
 demo: install
 	@$(BIN)/python tests/demo.py

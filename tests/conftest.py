@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -19,25 +20,44 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture
-def repo(tmp_path):
-    return Repo(tmp_path)
+@pytest.fixture(scope="session", autouse=True)
+def scratch_home(tmp_path_factory):
+    """Keeps the user's own settings from the tests that call the product's functions."""
+    with pytest.MonkeyPatch.context() as patch:
+        for key in list(os.environ):
+            if key.startswith(("GIT_", "XDG_", "CLAUDE_", "CODEX_", "OPENCLAW_", "TIKTOKEN_", "PRE_COMMIT")):
+                patch.delenv(key)
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("CONTEXT_HOOKS_OFFLINE", "1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def empty_git_folder(tmp_path_factory):
+    """A .git with no commit, in whose cache a first run has left the built-in word lists."""
+    repo = Repo(tmp_path_factory.mktemp("empty"))
+    repo.write({"CLAUDE.md": "Submitted on 2026-01-01.\n"})
+    repo.cli("report")
+    assert any(repo.path(".git/context-hooks").iterdir())
+    repo.git("config", "maintenance.auto", "false")  # Or each commit would start one more process.
+    return repo.path(".git")
 
 
 @pytest.fixture
-def folder(tmp_path):
+def repo(tmp_path, monkeypatch, empty_git_folder):
+    """A repository with no commit."""
+    repo = Repo(tmp_path, git=False)
+    shutil.copytree(empty_git_folder, repo.path(".git"))
+    monkeypatch.setenv("HOME", str(repo.home))
+    return repo
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
     """A folder that is in no repository."""
-    return Repo(tmp_path, git=False)
-
-
-@pytest.fixture(autouse=True)
-def scratch_home(tmp_path, monkeypatch):
-    """For the tests that call the product in this process."""
-    for key in list(os.environ):
-        if key.startswith(("GIT_", "XDG_", "CLAUDE_", "CODEX_", "OPENCLAW_", "TIKTOKEN_", "PRE_COMMIT")):
-            monkeypatch.delenv(key)
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("CONTEXT_HOOKS_OFFLINE", "1")
+    folder = Repo(tmp_path, git=False)
+    monkeypatch.setenv("HOME", str(folder.home))
+    return folder
 
 
 @pytest.fixture(scope="session")

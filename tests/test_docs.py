@@ -35,6 +35,7 @@ def load(text):
     return YAML(typ="safe").load(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in PAGES if "```console" in page(name)])
 def test_the_console_samples_are_real(repo, name):
     for label, language, text in samples(name):

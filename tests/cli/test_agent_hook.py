@@ -157,6 +157,7 @@ def project(repo):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", CLIENTS)
 def test_a_session(project, kind):
     client = kind(project)

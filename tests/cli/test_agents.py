@@ -22,6 +22,7 @@ def expand(spec):
     return "".join(spec["repeat"].replace("{n}", n) for n in counters).encode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.stem)
 def test_a_recording(tmp_path, recording):
     case = json.loads(recording.read_bytes())

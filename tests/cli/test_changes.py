@@ -14,6 +14,7 @@ NOTES = "".join(
 )
 
 
+@pytest.mark.slow
 def test_pre_commit_shows_a_warning_once_and_then_counts_it(repo):
     hook = {"id": "b", "name": "b", "entry": "boot-budget", "language": "system", "verbose": True}
     hook |= {"always_run": True, "pass_filenames": False}

@@ -192,6 +192,7 @@ def test_move_says_whether_the_destination_loads(repo, to, said, pointer):
     assert [entry["name"] for entry in listed] == ["browser"] * to.endswith("SKILL.md")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "heading",
     [

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from pre_commit.clientlib import load_config
 
 from context_hooks.base import yaml_nodes
 from support.scratch import HOOKS, OVERDUE, entries
@@ -40,7 +41,7 @@ def test_init_adds_the_hooks_and_keeps_every_comment(repo, before):
         "hooks": [{"id": hook, "verbose": True} for hook in HOOKS],
     }
     assert set((before or "").replace(" []  #", "  #").splitlines()) <= set(after.splitlines())
-    assert repo.run("pre-commit", "validate-config", ".pre-commit-config.yaml").returncode == 0
+    assert load_config(str(repo.path(".pre-commit-config.yaml")))["repos"][-1]["rev"] == "1234567"
     assert "contests.md" in repo.read(".context-hooks.yaml")
     repo.commit()
     assert repo.rules("context-hooks", "check") == ["due"]

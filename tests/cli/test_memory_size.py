@@ -123,6 +123,7 @@ LOCKS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", LOCKS, ids=["front-matter", "config"])
 def test_a_commit_cannot_unlock_what_it_changes(repo, files):
     repo.install("memory-size")

@@ -382,6 +382,7 @@ def sections(number, bullets, level="##"):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [sections(50, 8), sections(900, 1), entries(3000), "- Intro.\n## All\n" + sections(300, 2, "###")],

@@ -51,6 +51,7 @@ def change(repo, rng):
         repo.stage()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_every_answer_equals_that_of_a_run_with_no_cache(repo, seed):
     rng, cache = random.Random(seed), repo.path(".git/context-hooks")
@@ -74,6 +75,7 @@ def test_every_answer_equals_that_of_a_run_with_no_cache(repo, seed):
         kept.rename(cache)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [*HOOKS, "context-hooks check --local"])
 def test_a_commit_that_edits_only_code_imports_no_parser(repo, command):
     repo.commit({name: versions[-1 if "docs" in name else 0] for name, versions in VERSIONS.items()})

@@ -70,6 +70,7 @@ def test_the_fold_loop(repo):
         assert dropped in done.stdout
 
 
+@pytest.mark.slow
 def test_prune_and_one_move_mend_the_memory_file(repo):
     repo.story("claude-memory", "failing")
     truncated, identity = repo.findings("memory-size")

@@ -34,6 +34,7 @@ def files(repo):
     return {path: path.is_file() and path.read_bytes() for path in paths if ".git" not in path.parts}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["MEMORY.md", "$MEMORY/MEMORY.md"])
 @pytest.mark.parametrize(
     "command",

@@ -9,11 +9,12 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from support import fork_server, stories
+from support import in_process, stories
 
 BIN = sysconfig.get_path("scripts")
 HOOKS = ("boot-budget", "memory-size", "rule-list-detector", "announcement-date-monitor")
 _OUR_PROGRAMS = [os.path.join(BIN, name) for name in (*HOOKS, "context-hooks")]
+_READ_ONCE_BY_A_PROCESS = ("PYTHON", "TZ", "LANG", "LC_", "TIKTOKEN_", "CONTEXT_HOOKS_VOCABULARY_URL")
 _INHERITED = ("PIP_", "UV_", "SSL_", "REQUESTS_", "CURL_", "HTTP", "NO_PROXY", "SYSTEMROOT", "TMPDIR")
 
 
@@ -47,7 +48,7 @@ class Repo:
         self.memory = self.home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(self.root)) / "memory"
         self.env = environment(self.home)
         if git:
-            self.git("init", "-q", "-b", "main", *init)
+            self.git("init", "-q", "--template=", "-b", "main", *init)
 
     def path(self, name):
         for prefix, base in (("~/", self.home), ("$MEMORY/", self.memory)):
@@ -94,10 +95,10 @@ class Repo:
         self.stage()
 
     def run(self, *command, cwd=".", stdin=None, **env):
-        """Runs any program. One of ours is forked, unless `env` may matter to Python's own start."""
+        """Runs any program. One of ours runs in this process, unless `env` calls for a new one."""
         argv = [shutil.which(command[0], path=self.env["PATH"]), *map(str, command[1:])]
-        if argv[0] in _OUR_PROGRAMS and not env:
-            done = fork_server.run(argv, self.path(cwd), self.env, stdin)
+        if argv[0] in _OUR_PROGRAMS and not any(key.startswith(_READ_ONCE_BY_A_PROCESS) for key in env):
+            done = in_process.run(argv, self.path(cwd), self.env | env, stdin)
         else:
             options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 600}
             done = subprocess.run(argv, cwd=self.path(cwd), env=self.env | env, input=stdin, **options)

@@ -142,6 +142,7 @@ SPELLINGS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @given(day=st.dates(date(2020, 1, 1), date(2040, 12, 31)), wide=st.booleans())
 def test_any_day_reads_back(grammar, spelling, day, wide):
@@ -154,6 +155,7 @@ def test_any_day_reads_back(grammar, spelling, day, wide):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spelling", "order"),
     [("{d.month}/{d.day}/{d.year}", "mdy"), ("{d:%d.%m.%Y}", "dmy"), ("{d:%y.%m.%d}", "ymd")],
@@ -183,6 +185,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @given(
     texts=st.lists(st.text() | st.lists(st.sampled_from(PIECES)).map("".join), min_size=30, max_size=30),
     today=st.dates(),

@@ -85,6 +85,7 @@ def test_a_labelled_file_however_it_is_saved(judge, path):
 LINES = sorted({line for path in LABELLED for line in path.read_text("utf-8").splitlines()})
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     path=st.sampled_from(LABELLED),
