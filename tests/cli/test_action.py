@@ -11,6 +11,8 @@ from packaging.utils import canonicalize_name
 from support.scratch import entries
 from support.stories import ROOT
 
+pytestmark = pytest.mark.slow
+
 STEPS = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
 LOCKED = "---\nread_only: true\n---\nBe kind.\n"
 EDIT = {"CLAUDE.md": LOCKED + "Be brief.\n"}

@@ -369,6 +369,7 @@ def test_a_change_that_the_same_command_commits_is_reported(project):
     assert "read-only" in said and "wiped" in said and "did not make this change, leave it" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -116,6 +116,7 @@ def test_amend_is_compared_with_the_parent(over):
     assert commit(over, {"MEMORY.md": entries(255)}).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [CHECK, *HOOKS])
 def test_a_commit_of_nothing_guarded_is_silent(repo, command):
     waiting = tracker("Alder | Submitted | 2099-01-01 | ")

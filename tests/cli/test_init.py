@@ -86,6 +86,7 @@ def test_init_adds_to_a_pre_commit_config_that_husky_runs(repo):
     assert "boot-budget" in repo.read(".pre-commit-config.yaml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("types", [[], ["commit-msg", "pre-commit"]])
 def test_the_printed_commands_keep_the_hook_types_of_a_repository(repo, types):
     if types:

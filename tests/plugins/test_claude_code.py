@@ -13,6 +13,8 @@ from context_hooks.base import yaml_nodes
 from support.scratch import BIN, OVERDUE, entries, plan_for
 from support.stories import ROOT
 
+pytestmark = pytest.mark.slow
+
 HOOKS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]
 TOOLS = ("sh", "git", "cat", "cksum", "cp", "find", "ln", "mkdir", "rm", "rmdir", "sed")
 PYTHON = """#!/bin/sh

@@ -12,6 +12,8 @@ import pytest
 
 from support.scratch import BIN, CASES, OVERDUE, bulk, tracker
 
+pytestmark = pytest.mark.slow
+
 INIT = ("init", "--repo", "https://example.invalid/hooks", "--rev", "v1", "--agent-hooks")
 NODE = shutil.which("node")
 OPENCLAW = "~/.local/share/context-hooks/openclaw"
