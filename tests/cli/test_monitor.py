@@ -151,7 +151,7 @@ def test_a_declared_row_with_an_unknown_status_is_blind_until_the_help_is_obeyed
     repo.stage({"a.md": "<!-- context-hooks: tracker -->\n" + tracker("Alder | lähetetty | 2026-09-15 | ")})
     (finding,) = repo.findings(MONITOR)
     assert "1 not understood" in repo.run(MONITOR).stdout
-    repo.config(finding["help"].partition("decided: ")[2])
+    repo.config(finding["help"].partition(": ")[2])
     assert repo.rules(MONITOR) == ["due"]
 
 
