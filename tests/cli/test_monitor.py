@@ -66,6 +66,16 @@ def test_a_missing_year_is_taken_from_the_commit_so_an_old_item_stays_due(repo):
     assert "year 2026 assumed, the nearest to its commit on 2026-02-01" in data["findings"][0]["message"]
 
 
+def test_many_rows_with_no_year_are_each_placed_by_their_own_commit(repo):
+    old, new = ([f"{name}{n} | Submitted | Mar 15 | " for n in range(40)] for name in ("Alder", "Birch"))
+    repo.commit({"list.md": tracker(*old)}, day="2026-02-01")
+    repo.git("mv", "list.md", "contests.md")
+    repo.commit({"contests.md": tracker(*old, *new)}, day="2026-12-01")
+    assert [item["latest"] for item in repo.data(MONITOR)["items"]] == ["2026-03-15"] * 40 + [
+        "2027-03-15"
+    ] * 40
+
+
 def test_today_is_the_local_date(repo):
     dates = [repo.run("date", "+%F", TZ=zone).stdout.strip() for zone in ("XXX-14", "XXX+12")]
     repo.stage({"contests.md": tracker(f"Alder | Submitted | {dates[0]} | ")})

@@ -58,9 +58,10 @@ def dead_links_and_imports(project: Project) -> Iterator[Finding]:
         if (selector.included if finding.path in loaded else selector.live)([finding.path]):
             yield finding
     following = [boot for boot in sets if boot.agent not in PROFILES or PROFILES[boot.agent].follows_imports]
+    followed = {path for boot in following for path in boot.paths}
     for path in selector.included(list(loaded)):
         yield from dead_links(project.snapshot, path)
-        if not any(path in boot.paths for boot in following):
+        if path not in followed:
             yield from _unfollowed_imports(project.snapshot, path, loaded)
 
 

@@ -15,6 +15,7 @@ RowKey = frozenset[str]
 
 _MOST_MOVES = 5
 _MOST_COMMITS = 20
+_MOST_WORDS = 30
 
 
 def words_of(text: str) -> RowKey:
@@ -64,6 +65,10 @@ class _Matcher:
     def __init__(self, keys: Iterable[RowKey]) -> None:
         keys = list(keys)
         spread = Counter(word for key in keys for word in key)
+        self.common_words = {
+            max(key, key=lambda word: (spread[word], len(word), word)) for key in keys if key
+        }
+        """A few words of which each row has one."""
         self.by_word: dict[str, list[RowKey]] = defaultdict(list)
         for key in filter(None, keys):
             self.by_word[min(key, key=lambda word: (spread[word], -len(word), word))].append(key)
@@ -78,8 +83,10 @@ def _places(git: Git, commit_of: Mapping[RowKey, str]) -> dict[str, tuple[set[st
     matcher = _Matcher(commit_of)
     commits = list(dict.fromkeys(commit_of.values()))[-_MOST_COMMITS:]
     places: dict[str, tuple[set[str], Counter[RowKey]]] = defaultdict(lambda: (set(), Counter()))
+    # Git tries each word on each line, so with many rows it is quicker to get more lines back.
+    words = matcher.by_word if len(matcher.by_word) <= _MOST_WORDS else matcher.common_words
     for commit, path, line in git.grep(
-        matcher.by_word, commits, [f"*{ending}" for ending in (*MARKDOWN, ".csv", ".tsv")]
+        words, commits, [f"*{ending}" for ending in (*MARKDOWN, ".csv", ".tsv")]
     ):
         for key in (key for key in matcher.rows_in(line) if commit_of[key] == commit):
             places[commit][0].add(path)
