@@ -1,6 +1,7 @@
 """report, history, the page, and the formats for CI."""
 
 import json
+import re
 from html.parser import HTMLParser
 
 import jsonschema
@@ -90,10 +91,32 @@ def test_history_equals_boot_budget_at_each_commit(repo):
     assert "Add notes" in chart.partition("Added most:\n")[2].splitlines()[0]
 
 
-@pytest.mark.parametrize(("size", "above"), [(61_440, False), (61_441, True)])
-def test_a_bar_passes_the_line_only_when_it_is_over_the_budget(repo, size, above):
-    repo.commit({"AGENTS.md": bulk(size)})
-    assert ("█" in repo.cli("history").partition("60 KB ┤")[0]) == above
+@pytest.mark.parametrize("excess", [0, 1])
+@pytest.mark.parametrize(("name", "kilobytes"), [("GEMINI.md", 60), ("AGENTS.md", 32)])
+def test_a_bar_passes_the_line_only_when_it_is_over_the_limit(repo, name, kilobytes, excess):
+    repo.commit({name: bulk(1024 * kilobytes + excess)})
+    assert ("█" in repo.cli("history").partition(f" {kilobytes} KB ┤")[0]) == bool(excess)
+
+
+def test_history_continues_from_what_it_has_measured(repo):
+    def sizes(*flags):
+        return [point["bytes"] for point in repo.data("context-hooks", "history", *flags)["points"]]
+
+    for month in "123":
+        repo.commit({"CLAUDE.md": "x" * int(month), "NOW.md": "now"}, day=f"2026-0{month}-01")
+    assert sizes("--since", "2026-03-01") == [3]
+    repo.commit({"CLAUDE.md": "xxxx"}, day="2026-04-01")
+    assert sizes() == sizes() == [1, 2, 3, 4]
+    repo.config("boot: {extra_files: [NOW.md]}")
+    assert sizes() == [4, 5, 6, 7]
+
+
+@pytest.mark.parametrize(("name", "has_cut"), [("AGENTS.md", True), ("CLAUDE.md", False)])
+def test_the_chart_draws_the_cut_that_blocks(repo, name, has_cut):
+    repo.commit({name: bulk(20_000)})
+    chart = repo.cli("history")
+    assert "╌ budget" in chart
+    assert bool(re.search("32 KB ┤.*╌ Codex's cut", chart)) == has_cut
 
 
 def test_history_of_an_empty_repository(repo):

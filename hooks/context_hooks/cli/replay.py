@@ -17,7 +17,7 @@ from context_hooks.base.cache import Cache, CacheFile
 from context_hooks.base.errors import InputError
 from context_hooks.output import console
 from context_hooks.snapshot.git import GONE, Difference, Git
-from context_hooks.snapshot.paths import MARKDOWN, down_to
+from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.recorder import FileStates, Lookups, Recorder, are_unchanged
 
 _UNRECORDED_VARIABLES = (
@@ -126,6 +126,7 @@ def _still_holds(git: Git, last: Run, head: str, staged: list[Difference]) -> bo
     try:
         return (
             all(os.environ.get(name) == value for name, value in last.variables.items())
+            and (head == last.head or git.are_near(last.head, head))
             and not any(_matters(looked, *difference) for difference in _differences(git, last, head, staged))
             and are_unchanged(last.files)
             and all(git.ask(*arguments) == answer for arguments, answer in last.git_answers)
@@ -153,8 +154,4 @@ def _matters(looked: Lookups, path: str, before: str, after: str) -> bool:
     is_plain = all(entry == GONE or entry.startswith("100") for entry in (before, after))
     if not is_plain or path.endswith(MARKDOWN) or path in looked.read:
         return True
-    if GONE not in (before, after):
-        return False
-    # A new file brings the folders that were absent, and a deleted one may take any with it.
-    folders = looked.absent if before == GONE else looked.asked
-    return not path.isascii() or looked.concerns(path) or not folders.isdisjoint(down_to(path.lower())[1:])
+    return GONE in (before, after) and looked.concerns_file(path, before != GONE, after != GONE)

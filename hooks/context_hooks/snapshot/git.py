@@ -44,6 +44,7 @@ _LOG = (*(word for key, value in _PINNED.items() for word in ("-c", f"{key}={val
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
 _PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv")
 _GREP = ("grep", "-z", "-I", "-F", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
+_FEW_COMMITS = 20
 
 
 class Commit(NamedTuple):
@@ -124,6 +125,10 @@ class Git:
 
     def descends(self, commit: str, ancestor: str) -> bool:
         return self._try("merge-base", "--is-ancestor", ancestor, commit) is not None
+
+    def are_near(self, one: str, other: str) -> bool:
+        """Whether so few commits lie between two that it is quick to list what they changed."""
+        return len(self._run("rev-list", f"-{_FEW_COMMITS}", f"{one}...{other}", "--").split()) < _FEW_COMMITS
 
     def between(self, one: str, other: str) -> list[Difference]:
         """What was changed by each commit that only one of two commits has."""
@@ -316,19 +321,22 @@ class Git:
         """The subjects of the latest commits that are no merges."""
         return _records(self._try(*_LOG, f"-{most}", "--no-merges", "-z", "--format=%s", "HEAD", "--") or "")
 
-    def history(self) -> list[tuple[Commit, Entries]]:
-        """Each first-parent commit, oldest first, with the entries that it changed."""
-        output = self._run(
-            *_LOG, "--first-parent", "-m", "--reverse", "--format=%H %cs %s", *_RAW, "HEAD", "--"
-        )
-        commits: list[tuple[Commit, Entries]] = []
-        records = iter(_records(output))
+    def first_parents(self) -> list[Commit]:
+        """The first-parent commits up to HEAD, oldest first."""
+        output = self._run(*_LOG, "--first-parent", "--reverse", "-z", "--format=%H %cs %s", "HEAD", "--")
+        return list(map(_commit, _records(output)))
+
+    def last_changes(self, commit: str, count: int) -> list[Entries]:
+        """The entries that each of the last first-parent commits up to this one changed, oldest first."""
+        log = (*_LOG, f"-{count}", "--first-parent", "-m", "--reverse", "--format=%H", *_RAW)
+        changes: list[Entries] = []
+        records = iter(_records(self._run(*log, commit, "--")))
         for record in records:
             if record.lstrip("\n").startswith(":"):
-                commits[-1][1][next(records)] = _change(record, 1)
+                changes[-1][next(records)] = _change(record, 1)
             else:
-                commits.append((_commit(record), {}))
-        return commits
+                changes.append({})
+        return changes
 
     def changed_lines(self, commit: str, paths: Collection[str]) -> Iterator[ChangedLines]:
         """What each commit added to these files and removed from them, newest first."""

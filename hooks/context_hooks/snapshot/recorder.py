@@ -56,6 +56,16 @@ class Lookups:
         """Whether a change to one of these files could, or to a folder that it brings or takes with it."""
         return any(self.concerns(part) for path in paths for part in down_to(path)[1:])
 
+    def concerns_file(self, path: str, was_there: bool, is_there: bool) -> bool:
+        """The same for one plain file, of which more is known: an edit brings and takes no folder."""
+        if self.concerns(path):
+            return True
+        if was_there == is_there:
+            return False
+        # A new file brings the folders that were absent, and a deleted one may take any with it.
+        folders = self.absent if is_there else self.asked
+        return not path.isascii() or not folders.isdisjoint(down_to(path.lower())[1:])
+
 
 class Recorder:
     """All that one run has read besides git's index and objects."""

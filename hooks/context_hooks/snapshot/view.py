@@ -73,6 +73,12 @@ class Snapshot:
     def changed_to(self, entries: Entries, mode: Mode) -> Snapshot:
         return Snapshot(self.names, self.git, self.entries | entries, mode, local=self.local)
 
+    def followed_by(self, changes: Entries) -> Snapshot:
+        """The snapshot of a later commit, which does not read again what is unchanged."""
+        later = self.changed_to(changes, self.mode)
+        later._sources = {path: source for path, source in self._sources.items() if path not in changes}
+        return later
+
     def drafted(self, texts: Mapping[str, str]) -> Snapshot:
         """This snapshot as it would be with some files rewritten."""
         entries = self.entries | dict.fromkeys(texts, DISK)
@@ -183,16 +189,12 @@ class Snapshot:
 
     def _as_spelled(self, path: str) -> str:
         """A path in the Unicode form, and where the file system ignores it the letter case, that git has."""
-        if self.kind(path) is None and not path.isascii():
+        if self.kind(path):
+            return path
+        if not path.isascii():
             path = self._spellings.get(normalize("NFC", path), path)
-        if (
-            self.kind(path) is None
-            and (other := self.in_other_case(path))
-            and self.git
-            and self.git.ignores_case
-        ):
-            return other
-        return path
+        other = self.in_other_case(path)
+        return other if other and not self.kind(path) and self.git and self.git.ignores_case else path
 
     def _target(self, link: str) -> str:
         if self.git and (blob := self.blob_id(link)):

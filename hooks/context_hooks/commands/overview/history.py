@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 
 import click
 
+from context_hooks.agents import codex
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import format_limit, format_size
 from context_hooks.base.text import clip, pluralize
 from context_hooks.cli import options
 from context_hooks.output import console, json_format
 from context_hooks.project.context import Project
-from context_hooks.snapshot.git import Commit, Entries
-from context_hooks.snapshot.view import Mode, Snapshot
+from context_hooks.project.growth import boot_sizes
+from context_hooks.project.guarded_files import file_limits
+from context_hooks.snapshot.git import Commit
 
 SHALLOW = "This is a shallow clone, so earlier history is missing; `git fetch --unshallow` brings it."
 
@@ -30,10 +32,15 @@ class Point(NamedTuple):
     added: int
 
 
+class Limit(NamedTuple):
+    size: int
+    name: str
+
+
 class History(NamedTuple):
     points: Sequence[Point]
-    budget: int | None
-    """In bytes. None when the budget is in another unit, and so has no line on the chart."""
+    limits: Sequence[Limit]
+    """The lowest first. One that is not in bytes has no line on the chart."""
     shallow: bool
 
 
@@ -58,30 +65,32 @@ def build_history(project: Project, since: date | None = None, with_progress: bo
     git = project.snapshot.git
     if git is None:
         raise InputError("this folder is not in a git repository, so it has no history")
+    commits = git.first_parents() if git.commit("HEAD") else []
     since = since or date.min
-    steps = git.history() if git.commit("HEAD") else []
-    entries: Entries = {}
-    skipped = list(takewhile(lambda step: step[0].day < since, steps))
-    for _, changes in skipped:
-        entries |= changes
-    steps = steps[len(skipped) :]
+    skipped = len(list(takewhile(lambda commit: commit.day < since, commits)))
+    commits = commits[max(skipped - 1, 0) :]  # The commit before the first gives the size to start from.
+    shown = console.progress(commits, "Reading commits") if with_progress else commits
+    points, before = [], 0
+    for commit, size in zip(shown, boot_sizes(project, git, commits), strict=True):
+        if size != before and commit.day >= since:
+            points.append(Point(commit, size, size - before))
+        before = size
+    return History(points, _limits(project), bool(git.shallow))
 
-    def measure() -> tuple[Snapshot, int]:
-        snapshot = Snapshot(project.snapshot.names, git, entries, Mode.COMMIT)
-        return snapshot, max((boot.size for boot in project.at(snapshot).boot_sets), default=0)
 
-    points = []
-    snapshot, size = measure()
-    for commit, changes in console.progress(steps, "Reading commits") if with_progress else steps:
-        entries |= changes
-        # The last measurement knows every file and folder that it looked at or looked for.
-        if snapshot.lookups.concerns_any(changes):
-            before = size
-            snapshot, size = measure()
-            if size != before and commit.day >= since:
-                points.append(Point(commit, size, size - before))
+def _limits(project: Project) -> list[Limit]:
     amount, unit = project.config.total.absolute(project.config.window)
-    return History(points, amount if unit == "bytes" else None, bool(git.shallow))
+    limits = [Limit(amount, "budget")] if unit == "bytes" else []
+    blocking = [limit.cut for limit in file_limits(project) if limit.certain and not limit.declared]
+    largest = max(project.boot_sets, key=lambda boot: boot.size, default=None)
+    for boot in project.boot_sets:
+        # Codex's is the one cap that is on a whole set and in bytes, as the chart is.
+        is_charted = (
+            largest and boot.files and boot.paths == largest.paths and boot.agent == codex.PROFILE.name
+        )
+        if is_charted and (cut := boot.files[-1].cut) and cut in blocking:
+            return sorted([*limits, Limit(cut.gauges[0].limit, "Codex's cut")])
+    return limits
 
 
 class Curve(NamedTuple):
@@ -96,7 +105,7 @@ class Curve(NamedTuple):
 
 def curve(history: History) -> Curve:
     points = history.points
-    top = 1.15 * max(history.budget or 1, *(point.size for point in points))
+    top = 1.15 * max(1, *(limit.size for limit in history.limits), *(point.size for point in points))
     heights = [100 - 100 * point.size / top for point in points]
     steps = (
         f"H{96 * place:.2f}V{height:.2f}" for place, height in zip(_positions(points), heights, strict=True)
@@ -121,7 +130,7 @@ def _as_text(history: History) -> Iterator[str]:
     if points := history.points:
         ends = (f"{format_size(point.size)} on {point.commit.day}" for point in (points[0], points[-1]))
         yield from (f"history: {' to '.join(ends)}, in {pluralize(len(points), 'commit')}", "")
-        yield from _chart(points, history.budget)
+        yield from _chart(points, history.limits)
     else:
         yield "history: no commit changed the boot total"
     rows = [
@@ -134,20 +143,22 @@ def _as_text(history: History) -> Iterator[str]:
         yield from ("", SHALLOW)
 
 
-def _chart(points: Sequence[Point], budget: int | None) -> Iterator[str]:
+def _chart(points: Sequence[Point], limits: Sequence[Limit]) -> Iterator[str]:
     places = _positions(points)
     sizes = [points[bisect_right(places, (column + 1) / _WIDTH) - 1].size for column in range(_WIDTH)]
-    step = max(*sizes, budget or 0, 1) / _HEIGHT
-    budget_row = int(budget / step + 1e-9) if budget else 0
-    if budget and budget_row:
-        step = budget / budget_row  # So that a bar passes the line exactly when it is over the budget.
+    step = max(*sizes, *(limit.size for limit in limits), 1) / _HEIGHT
+    if limits and (lowest_row := int(limits[0].size / step + 1e-9)):
+        step = (
+            limits[0].size / lowest_row
+        )  # So that a bar passes that line exactly when it is over the limit.
+    limit_at = {math.ceil(limit.size / step - 1e-9): limit for limit in reversed(limits)}
     heights = [math.ceil(size / step - 1e-9) for size in sizes]
     for row in range(_HEIGHT, 0, -1):
-        empty = "╌" if row == budget_row else " "
+        empty = "╌" if row in limit_at else " "
         cells = "".join("█" if height >= row else empty for height in heights)
         label = format_size(round(row * step)) if row % 5 == 0 else ""
-        if budget and row == budget_row:
-            label, cells = format_limit(budget), f"{cells}╌ budget"
+        if limit := limit_at.get(row):
+            label, cells = format_limit(limit.size), f"{cells}╌ {limit.name}"
         yield f"{label:>10} ┤{cells}".rstrip()
     yield f"{'':>10} └{'─' * _WIDTH}"
     yield f"{'':>12}{points[0].commit.day}{points[-1].commit.day!s:>{_WIDTH - 10}}"
