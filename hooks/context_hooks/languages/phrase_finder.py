@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from string import ascii_letters
 
+from context_hooks.base.text import fold_case
 from context_hooks.languages.lexicon import normal, tokens
 
 _KEPT = f"\n{ascii_letters}".encode()
@@ -26,6 +27,9 @@ class PhraseFinder:
             else:
                 others.add("".join(tokens(phrase)))
         self._others = re.compile("|".join(map(re.escape, sorted(filter(None, others)))) or "(?!)")
+        # Most lines that are not ASCII have only a dash or an emoji, and this rules them out quickly.
+        clues = "".join(sorted({max(phrase) for phrase in others if phrase}))
+        self._clue = re.compile(f"[{re.escape(clues)}]" if clues else "(?!)")
         self._has_symbols = any(map(str.isascii, others))
 
     def lines_in(self, lines: Sequence[str]) -> set[int]:
@@ -33,8 +37,8 @@ class PhraseFinder:
         found, folded = set(), list(lines)
         for index, line in enumerate(lines):
             if self._has_symbols or not line.isascii():
-                folded[index] = normal(line)
-                if self._others.search(_GAPS.sub("", folded[index])):
+                folded[index] = fold_case(line)
+                if self._clue.search(folded[index]) and self._others.search(_GAPS.sub("", normal(line))):
                     found.add(index + 1)
         keys = self._latin.keys()
         for number, words in enumerate(map(bytes.split, _letters("\n".join(folded)).split(b"\n")), 1):

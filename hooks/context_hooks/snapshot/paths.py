@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from typing import Any
 from unicodedata import normalize
 
 from context_hooks.base.errors import InputError
@@ -69,3 +71,15 @@ def matcher(pattern: str) -> Callable[[str], bool]:
     except Exception:  # wcmatch raises only for its limit, and does not export that class.
         raise InputError(f"{clip(pattern)}: its braces make more than 1,000 patterns") from None
     return lambda path: compiled.match(normalize("NFC", path))
+
+
+@cache
+def gitignore_matcher(text: str) -> Callable[[str], bool]:
+    """Says whether a `.gitignore` with this text covers a path."""
+    from pathspec import GitIgnoreSpec
+
+    patterns: list[Any] = []
+    for line in text.removeprefix("\ufeff").splitlines():
+        with suppress(ValueError, re.error):  # Git too passes over a line that is no pattern.
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns).match_file

@@ -212,16 +212,9 @@ class Snapshot:
 
     def is_ignored(self, path: str) -> bool:
         """Whether a `.gitignore` of this version keeps a file or folder of this name out of git."""
-        from pathspec import GitIgnoreSpec
-
         for folder in [] if is_outside(path) else down_to(parent(path)):
-            lines = []
-            for line in self.text(child(folder, ".gitignore")).removeprefix("\ufeff").splitlines():
-                with suppress(ValueError, re.error):  # Git too passes over a line that is no pattern.
-                    GitIgnoreSpec.from_lines([line])
-                    lines.append(line)
-            name = path.removeprefix(child(folder, ""))
-            if any(map(GitIgnoreSpec.from_lines(lines).match_file, (name, f"{name}/"))):
+            text, name = self.text(child(folder, ".gitignore")), path.removeprefix(child(folder, ""))
+            if text and any(map(paths.gitignore_matcher(text), (name, f"{name}/"))):
                 return True
         return False
 

@@ -17,10 +17,10 @@ class Outcome(StrEnum):
 
 def classify(row: RowFacts) -> Decision:
     group = row.group
-    if row.placeholder:
-        return Decision("placeholder", Outcome.NONE, "it is a blank, a total or a sample", [row.placeholder])
     if not group.declared_by and (ruled_out := _rule_out(row)):
         return ruled_out
+    if row.placeholder:
+        return Decision("placeholder", Outcome.NONE, "it is a blank, a total or a sample", [row.placeholder])
     if row.result:
         return Decision("has-result", Outcome.DECIDED, "a result is recorded", [row.result])
     if row.unsent:
