@@ -10,9 +10,14 @@ const TIMEOUT_MS = 10_000;
 async function ask(event) {
   try {
     const output = await new Promise((resolve) => {
-      const child = execFile("context-hooks", ["agent-hook"], { timeout: TIMEOUT_MS }, (error, stdout) => {
-        resolve(error ? "" : stdout);
-      });
+      const child = execFile(
+        "context-hooks",
+        ["agent-hook"],
+        { timeout: TIMEOUT_MS },
+        (error, stdout) => {
+          resolve(error ? "" : stdout);
+        },
+      );
       child.stdin.on("error", () => {}); // The callback reports a command that ended early.
       child.stdin.end(JSON.stringify(event));
     });
@@ -38,21 +43,25 @@ export async function ContextHooks({ directory }) {
   return {
     // The system prompt is built anew for every request, so a session's first answer is kept.
     async "experimental.chat.system.transform"(input, output) {
-      if (!startAnswers.has(input.sessionID)) startAnswers.set(input.sessionID, send("SessionStart", input));
+      if (!startAnswers.has(input.sessionID))
+        startAnswers.set(input.sessionID, send("SessionStart", input));
       const answer = await startAnswers.get(input.sessionID);
-      if (answer.additionalContext) output.system.push(answer.additionalContext);
+      if (answer.additionalContext)
+        output.system.push(answer.additionalContext);
     },
 
     async "tool.execute.before"(input, output) {
       if (!EDITING_TOOLS.includes(input.tool)) return;
       const answer = await send("PreToolUse", input, output.args);
-      if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason);
+      if (answer.permissionDecision === "deny")
+        throw new Error(answer.permissionDecisionReason);
     },
 
     async "tool.execute.after"(input, output) {
       if (!EDITING_TOOLS.includes(input.tool) && input.tool !== "bash") return;
       const answer = await send("PostToolUse", input, input.args);
-      if (answer.additionalContext) output.output += `\n\n${answer.additionalContext}`;
+      if (answer.additionalContext)
+        output.output += `\n\n${answer.additionalContext}`;
     },
   };
 }
