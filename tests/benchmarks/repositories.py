@@ -41,25 +41,49 @@ def long_history(repo, commits):
     rng = random.Random(2)
     stories.lay_out("vault", "mended", repo.root)
     files = {path.name: path.read_text("utf-8") for path in repo.root.glob("*.md")}
-    stream = []
-    for n in range(commits):
-        changed = dict(files) if n == 0 else {f"journal/{n}.md": stories.note(rng)}
-        if n and n % 10 == 0:
+    changes = [dict(files)]
+    for n in range(1, commits):
+        changes.append({f"journal/{n}.md": stories.note(rng)})
+        if n % 10 == 0:
             name = rng.choice(sorted(files))
-            changed[name] = files[name] = files[name] + stories.note(rng)
-        committer = f"Test <test@example.invalid> {1_750_000_000 + n * 20_000} +0000"
-        stream.append(f"commit refs/heads/main\ncommitter {committer}\ndata 4\nEdit\n")
+            changes[-1][name] = files[name] = files[name] + stories.note(rng)
+    _imported(repo, (("main", (), changed) for changed in changes))
+
+
+def _imported(repo, commits):
+    """Takes each commit as its branch, its parents by number, and its files."""
+    stream = []
+    for number, (branch, parents, files) in enumerate(commits, 1):
+        committer = f"Test <test@example.invalid> {1_750_000_000 + number * 9000} +0000"
+        stream.append(f"commit refs/heads/{branch}\nmark :{number}\ncommitter {committer}\ndata 4\nEdit\n")
+        stream += (f"{word} :{parent}\n" for word, parent in zip(("from", "merge"), parents, strict=False))
         stream += (
-            f"M 100644 inline {name}\ndata {len(text.encode())}\n{text}\n" for name, text in changed.items()
+            f"M 100644 inline {name}\ndata {len(text.encode())}\n{text}\n" for name, text in files.items()
         )
-    subprocess.run(
-        ["git", "fast-import", "--quiet"],
-        input="".join(stream).encode(),
-        cwd=repo.root,
-        env=repo.env,
-        check=True,
-    )
+    command = ["git", "fast-import", "--quiet"]
+    subprocess.run(command, input="".join(stream).encode(), cwd=repo.root, env=repo.env, check=True)
     repo.git("reset", "-q", "--hard")
+
+
+def monorepo(repo, commits):
+    """5,000 files in 40 packages, each with an AGENTS.md. One commit in twenty edits one of those."""
+    rng = random.Random(3)
+    files = {f"src/p{n % 40}/m{n}.py": "" for n in range(5000)}
+    files |= {f"{folder}AGENTS.md": stories.note(rng) for folder in ["", *(f"src/p{n}/" for n in range(40))]}
+    edits = (
+        {f"src/p{n % 40}/m{n}.py": "x"} if n % 20 else {f"src/p{rng.randrange(40)}/AGENTS.md": "x" * n}
+        for n in range(1, commits)
+    )
+    _imported(repo, (("main", (), changed) for changed in [files, *edits]))
+
+
+def merged_branches(repo, merges):
+    """`main` has merged this many branches since `release`. Each of them started a hundred merges back."""
+    commits = [("release", (), {"CLAUDE.md": "Be brief.\n"})]
+    for n in range(1, merges + 1):
+        files = {f"src/p{n % 200}/m{part}.py": str(n) for part in range(5)}
+        commits += [("topic", [2 * max(n - 100, 0) + 1], files), ("main", [2 * n - 1, 2 * n], files)]
+    _imported(repo, commits)
 
 
 def many_clauses(repo, number):

@@ -1,6 +1,6 @@
 """Whole-process times and peak memory, held against the project's targets. Run it with `make bench`.
 
-Name some parts (vault, commit, shapes, large, history, clauses, extremes) to run only those.
+Name some parts (vault, commit, shapes, large, history, switch, clauses, extremes) to run only those.
 """
 
 import itertools
@@ -135,7 +135,7 @@ def commit(new):
         print(title)
         times = rounds(name, commands, repo.commit)
         for each, measured in times.items():
-            limit = None if each == "floor" or (each == "check" and most > 1) else most
+            limit = {"floor": None, "check": min(most, 2.2)}.get(each, most)
             row(each, measured, measured[0] / times["floor"][0], limit, "x the floor")
 
     print("A whole git commit of code only")
@@ -193,6 +193,24 @@ def history(new):
     assert sizes == [point["bytes"] for point in points]
     print("  all 200 points equal boot-budget --rev")
 
+    print("1,200 commits of a monorepo with 40 packages")
+    command = [f"{BIN}/context-hooks", "history"]
+    commands = {"floor": FLOOR, "history, cold": command, "history": command}
+    times = measure(built(new("monorepo"), repositories.monorepo, 1200), commands, 3)
+    for name, most in (("history, cold", 60), ("history", 15)):
+        row(name, times[name], times[name][0] / times["floor"][0], most, "x the floor")
+
+
+def switch(new):
+    repo, runs = built(new("switch"), repositories.merged_branches, 1000), {False: [], True: []}
+    print("A commit after a switch across 1,000 merges")
+    for branch in ["release", "main"] * 4:
+        repo.git("checkout", "-q", branch)
+        for cold in runs:
+            runs[cold].append(once(repo, [f"{BIN}/boot-budget"], cold, GIT_INDEX_FILE=".git/index"))
+    cached, cold = (sorted(found)[len(found) // 2] for found in runs.values())
+    row("boot-budget", cached, cached[0] / cold[0], 1.1, "x that with no cache")
+
 
 def clauses(new):
     repo = built(new("clauses"), repositories.many_clauses, 5000)
@@ -232,6 +250,7 @@ def main():
         "shapes": shapes,
         "large": large,
         "history": history,
+        "switch": switch,
         "clauses": clauses,
         "extremes": extreme,
     }
