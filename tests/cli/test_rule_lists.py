@@ -108,6 +108,7 @@ def test_alike_dated_sections_warn_unless_they_are_marked_as_violations(repo):
     (finding,) = repo.findings(DETECTOR)
     assert finding["severity"] == "warning"
     assert "`format: principles`" in finding["message"]
+    assert finding["help"] == "context-hooks plan CLAUDE.md"
     repo.stage({"CLAUDE.md": sections("violation")})
     assert levels(repo) == [("case-list", "error")]
 

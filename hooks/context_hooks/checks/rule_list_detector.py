@@ -76,12 +76,15 @@ def _case_list(project: Project, path: str) -> Iterator[Finding]:
     if principles_only:
         details += _principles_to_join(project, path, cases)
     details += _folded_forms(groups)
+    advice = project.shell.command("fold", project.shell.path(path), "--brief")
+    if level == Severity.WARNING and any(case.is_section for case in cases):  # `fold` leaves a log alone.
+        advice = project.shell.command("plan", project.shell.path(path))
     yield Finding(
         "case-list",
         path,
         spans[0][0],
         f"{pluralize(len(cases), 'clause')} ({size}) {verb} a dated incident as a rule; {cause}",
-        project.shell.command("fold", project.shell.path(path), "--brief"),
+        advice,
         tuple(details),
         spans,
         level,
