@@ -111,6 +111,13 @@ def test_history_continues_from_what_it_has_measured(repo):
     assert sizes() == [4, 5, 6, 7]
 
 
+def test_history_is_measured_again_when_the_attributes_change(repo):
+    repo.commit({"AGENTS.md": "a\nb\n"})
+    for attributes, sizes in (("*.md text eol=crlf\n", [4, 6]), ("\n", [4])):
+        repo.commit({".gitattributes": attributes})
+        assert [point["bytes"] for point in repo.data("context-hooks", "history")["points"]] == sizes
+
+
 @pytest.mark.parametrize(("name", "has_cut"), [("AGENTS.md", True), ("CLAUDE.md", False)])
 def test_the_chart_draws_the_cut_that_blocks(repo, name, has_cut):
     repo.commit({name: bulk(20_000)})

@@ -9,7 +9,9 @@ from context_hooks.snapshot.view import Mode, Snapshot
 
 def boot_sizes(project: Project, git: Git, commits: Sequence[Commit]) -> Iterator[int]:
     """The size at each of some consecutive commits. Only those that no earlier run measured are read."""
-    cache = project.cache.file("history", repr(project.config))
+    # Today's attributes and filters decide how every commit's files are read.
+    attributes = [entry for path, entry in git.index.items() if path.endswith(".gitattributes")]
+    cache = project.cache.file("history", repr([project.config, attributes, git.has_filters]))
     missing = [number for number, commit in enumerate(commits) if cache.get(commit.id) is None]
     measured = _measured(project, git, commits[missing[0] : missing[-1] + 1]) if missing else iter(())
     for number, commit in enumerate(commits):
