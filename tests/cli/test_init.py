@@ -68,6 +68,8 @@ def test_init_warns_of_a_path_that_only_this_machine_has(repo):
         ({}, "web/.husky/_", "web/.husky/pre-commit and"),
         ({}, ".githooks", ".githooks/pre-commit and"),
         ({"lefthook.yml": "{}\n"}, "", "add this to lefthook.yml"),
+        ({"lefthook.toml": ""}, "", "[pre-commit.commands.context-hooks]"),
+        ({"lefthook.json": "{}"}, "", '"pre-commit": {"commands": {'),
     ],
 )
 def test_init_gives_the_lines_for_the_runner_that_is_in_use(repo, files, hooks_path, named):
@@ -104,6 +106,13 @@ def test_init_keeps_the_layout_of_settings_outside_their_hooks(repo):
         repo.cli(*INIT, "--claude-hooks")
         written = repo.read(".claude/settings.json")
         assert mine in written and "SessionStart" in json.loads(written)["hooks"]
+
+
+def test_init_offers_a_baseline_only_for_an_error(repo):
+    repo.stage({"CLAUDE.md": "Be brief.", "docs/MEMORY.md": entries(250)})
+    assert "context-hooks baseline" not in repo.cli(*INIT)
+    repo.stage({"MEMORY.md": entries(250)})
+    assert "context-hooks baseline" in repo.cli(*INIT)
 
 
 def test_init_offers_local_for_auto_memory(repo):

@@ -10,6 +10,7 @@ import click
 from context_hooks.agents import PROFILES
 from context_hooks.agents.claude_code import memory
 from context_hooks.base.errors import InputError
+from context_hooks.base.rules import Severity
 from context_hooks.cli import options
 from context_hooks.commands.init import agent_settings, own_config, plugins, runners
 from context_hooks.config import Block
@@ -119,7 +120,7 @@ def _unguarded(agents: list[str]) -> Iterator[str]:
 
 
 def _next_steps(project: Project, report: Report) -> Iterator[str]:
-    if any(finding.figures for finding in report.findings):
+    if any(finding.figures and finding.severity == Severity.ERROR for finding in report.findings):
         yield f"To commit now and shrink later: {project.shell.command('baseline')}"
     if project.config.block != Block.NEVER and _is_committed_by_script(project):
         yield "A script seems to make most commits here, and a backup that is blocked fails in silence."

@@ -1,5 +1,6 @@
 """Sees what runs a repository's git hooks, and gives the entry or the lines for that one."""
 
+import json
 import os
 import re
 import shlex
@@ -70,5 +71,10 @@ def _for_lefthook(settings: str, command: str) -> list[str]:
         f"Next: lefthook runs the git hooks here, so add this to {settings}, and run `lefthook install`:"
     ]
     for hook in ("pre-commit", "pre-merge-commit"):
-        lines += [f"  {hook}:", "    commands:", "      context-hooks:", f"        run: {command}"]
+        if settings.endswith(".toml"):
+            lines += [f"  [{hook}.commands.context-hooks]", f"  run = {json.dumps(command)}"]
+        elif settings.endswith(".json"):
+            lines.append(f'  "{hook}": {json.dumps({"commands": {"context-hooks": {"run": command}}})},')
+        else:
+            lines += [f"  {hook}:", "    commands:", "      context-hooks:", f"        run: {command}"]
     return lines
