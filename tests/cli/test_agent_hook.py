@@ -403,6 +403,44 @@ def test_an_edit_is_not_blamed_for_what_the_owner_saved_meanwhile(project):
     assert client.send(client.after, *client.edit("app.py")) == {}
 
 
+def test_each_wipe_is_told_even_when_its_event_comes_second(project):
+    project.commit({"AGENTS.md": bulk(9000)})
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    for size in (3000, 100):
+        project.write({"AGENTS.md": bulk(9000)[:size], "GEMINI.md": f"Use {size} words.\n"})
+        assert client.send(client.after, *client.edit("GEMINI.md")) == {}
+        assert "wiped" in client.told(client.send(client.after, *client.edit("AGENTS.md")))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git rm CLAUDE.md && git commit -m Gone",
+        "git merge --squash other && git restore --staged --worktree . && echo Loud. >> CLAUDE.md",
+    ],
+)
+def test_other_work_in_git_does_not_hide_a_change_to_a_read_only_file(project, command):
+    project.commit()
+    project.git("checkout", "-qb", "other")
+    project.commit({"app.py": "b"})
+    project.git("checkout", "-q", "-")
+    client = ClaudeCode(project)
+    client.send("SessionStart")
+    assert project.run("sh", "-c", command).returncode == 0
+    assert "read-only" in client.told(client.send(client.after, "Bash", {}))
+
+
+@pytest.mark.parametrize(
+    "decoy", ['// "hooks": {}', '"other": {"hooks": {}},', '"allow": ["context-hooks agent-hook"],']
+)
+def test_only_the_real_hooks_of_the_settings_are_changed(repo, decoy):
+    repo.write({"GEMINI.md": "A", ".gemini/settings.json": f'{{\n  {decoy}\n  "hooks": {{}}\n}}\n'})
+    repo.cli(*INIT, "--agent-hooks")
+    written = repo.read(".gemini/settings.json")
+    assert decoy in written and "SessionStart" in json5.loads(written)["hooks"]
+
+
 def test_a_broken_config_is_told_at_the_start(project):
     project.config("exlude: [vendor]")
     said = ClaudeCode(project).send("SessionStart")["hookSpecificOutput"]["additionalContext"]

@@ -138,12 +138,12 @@ def _after_a_tool(project: Project, earlier: State | None, event: Event) -> tupl
     else:
         own = authorship(project, changed, earlier.head if earlier else "")
     results, errors = _check_edits(judged, project.at(project.snapshot, own.change))
-    current = {_key(finding) for result in results for finding in result.findings}
+    current = {_key(finding) for result in results for finding in result.findings if finding.rule != "wiped"}
     reported = {key: amount for key, amount in earlier.reported.items() if key in current} if earlier else {}
     lines: list[str] = []
     for result in results:
         findings = [
-            _for_model(judged, event, _with_copy(judged, event, finding))
+            _for_model(_with_copy(judged, event, finding))
             for finding in _ranked(result.findings, _AFTER_AN_EDIT)
             if _is_about(judged, finding, own.files if finding.rule in _TAKE_IT_BACK else changed)
             and finding.amount > reported.get(_key(finding), -1)
@@ -152,14 +152,24 @@ def _after_a_tool(project: Project, earlier: State | None, event: Event) -> tupl
         lines += text.findings(result._replace(findings=findings), cut_errors=True)
     if not changed.isdisjoint(texts):
         lines += map(describe, errors)
-    return lines, State(dict(project.snapshot.recorder.files), read_only, reported, texts, _head(project))
+    state = State(dict(project.snapshot.recorder.files), read_only, reported, texts, _head(project))
+    if earlier and event.edited:
+        state = _awaiting(state, earlier, project, changed - own.files)
+    return lines, state
 
 
-def _for_model(project: Project, event: Event, finding: Finding) -> Finding:
+def _awaiting(state: State, earlier: State, project: Project, paths: set[str]) -> State:
+    """Keeps the earlier text of files that a tool did not name, since a parallel edit's event may follow."""
+    kept = {path: text for path, text in earlier.texts.items() if path in paths}
+    return state._replace(texts=state.texts | kept, awaited=list(map(project.snapshot.names.absolute, kept)))
+
+
+def _for_model(finding: Finding) -> Finding:
+    """A finding whose help allows that the owner has just saved the file."""
     if finding.rule == "read-only":
         return finding._replace(help=f"if you made this change, undo it, and else leave it; {_ASK_THE_USER}")
-    if finding.rule in _TAKE_IT_BACK and not event.edited:  # The owner may have saved it just before.
-        return finding.noting("if your command did not make this change, leave it and tell your user")
+    if finding.rule in _TAKE_IT_BACK:
+        return finding.noting("if you did not make this change, leave it and tell your user")
     return finding
 
 

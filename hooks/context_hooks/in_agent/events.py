@@ -7,7 +7,7 @@ import re
 import sys
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from context_hooks.base import cache
@@ -59,6 +59,8 @@ class State(NamedTuple):
     texts: dict[str, str]
     """The guarded files as they were then."""
     head: str = ""
+    awaited: Sequence[str] = ()
+    """The absolute paths of changed files that no event has named yet."""
 
 
 def read_event(data: bytes) -> Event:
@@ -226,6 +228,8 @@ def is_quiet(event: Event) -> bool:
     paths = [os.path.realpath(path) for path in event.edited]
     if event.moment == BEFORE:
         return not any(path in state.read_only for path in paths)
+    if any(path in state.awaited for path in paths):
+        return False
     # A file named like AGENTS.md may be new, in a folder that nothing has looked at.
     return not any(
         path.endswith(".md") and os.path.basename(path)[:4].isupper() and path not in state.files

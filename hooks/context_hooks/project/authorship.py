@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from context_hooks.project.context import Project
+from context_hooks.snapshot.git import GONE
 from context_hooks.snapshot.paths import is_outside
 from context_hooks.snapshot.sources import Change, at_commit
 
@@ -25,7 +26,7 @@ def authorship(project: Project, changed: set[str], earlier_head: str) -> Author
     if not git.commit(earlier_head) or earlier_head == git.id_of("HEAD"):
         return Authorship(own, head)
     entries = git.committed_since(earlier_head)
-    committed = {path for path in changed if entries.get(path) == head.before.entries.get(path, "")}
+    committed = {path for path in changed if entries.get(path) == head.before.entries.get(path, GONE)}
     brought = {path for path, _, _ in git.between(earlier_head, "HEAD")}
     own = (own - brought) | committed
     return Authorship(own, Change(at_commit(snapshot, earlier_head), frozenset(own), earlier_head))

@@ -136,8 +136,10 @@ class Git:
 
     def is_merging(self) -> bool:
         """Whether a merge, a rebase or a cherry-pick has stopped halfway."""
-        signs = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply")
+        signs = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply")
         folder = self._run("rev-parse", "--absolute-git-dir").removesuffix("\n")
+        if os.path.exists(os.path.join(folder, "SQUASH_MSG")):  # It stays when the squash is thrown away.
+            return self._try("diff-index", "--cached", "--quiet", "HEAD", "--") is None
         return any(os.path.exists(os.path.join(folder, name)) for name in signs)
 
     def committed_since(self, earlier_head: str) -> Entries:

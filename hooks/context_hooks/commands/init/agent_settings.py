@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from context_hooks.edits.write import Edit
 
 _OURS = r"context.hooks(?:\.exe)?[\\'\"]* agent-hook"
 _JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_COMMAND = rf'"(?:command|bash|powershell)"\s*:\s*{_JSON_STRING}'
 _EDITS = "Edit|MultiEdit|Write"
 _SHELLS = "Bash|PowerShell"
 _ALWAYS_PASSES = " ; exit 0"
@@ -87,7 +88,7 @@ def has_hooks(text: str) -> bool:
 
 def with_hooks(edit: Edit, client: Client, program: str) -> Edit:
     """Brings our entries up to date, adds those that are missing, and keeps all else."""
-    text = re.sub(_JSON_STRING, _never_failing, edit.after.removeprefix(BOM))
+    text = re.sub(_COMMAND, _never_failing, edit.after.removeprefix(BOM))
     if not text.strip():
         text = "{}" if client.layout == Layout.GROUPS else '{"version": 1}'
     try:
@@ -99,7 +100,9 @@ def with_hooks(edit: Edit, client: Client, program: str) -> Edit:
     except (ValueError, AttributeError, TypeError, RecursionError):
         raise InputError(f"{edit.path}: is not plain JSON settings, so it was left alone") from None
     if settings != found:
-        text = _spliced(text, found, settings)
+        text = next(
+            (draft for draft in _drafts(text, found, settings) if _holds(draft, client, settings)), ""
+        )
         if not text:
             wanted = json.dumps(settings["hooks"], ensure_ascii=False)
             raise InputError(
@@ -109,7 +112,7 @@ def with_hooks(edit: Edit, client: Client, program: str) -> Edit:
 
 
 def _never_failing(string: re.Match[str]) -> str:
-    """A JSON string, with the ending that a command of ours from an earlier release lacks."""
+    """A command in the settings, with the ending that ours lacked in earlier releases."""
     if has_hooks(string[0]) and not string[0].endswith('exit 0"'):
         return f'{string[0][:-1]}{_ALWAYS_PASSES}"'
     return string[0]
@@ -123,19 +126,23 @@ def _parsed(text: str, client: Client) -> Any:
     return json5.loads(text)
 
 
-def _spliced(text: str, found: Any, settings: Any) -> str:
-    """The text with only `hooks` written anew, so that comments and layout stay, or "" if it cannot be."""
+def _holds(draft: str, client: Client, settings: Any) -> bool:
+    with suppress(ValueError):
+        return bool(_parsed(draft, client) == settings)
+    return False
+
+
+def _drafts(text: str, found: Any, settings: Any) -> Iterator[str]:
+    """Ways to write only `hooks` anew, so that comments and layout stay. The key may also stand elsewhere."""
     if "\n" not in text.strip() and "/" not in re.sub(_JSON_STRING, "", text):
-        return _dumped(settings, text)
+        yield _dumped(settings, text)
     hooks = _dumped({"hooks": settings["hooks"]}, text).strip()[1:-1].rstrip()
     if "hooks" not in found and (opening := re.match(r"(?s)(?:\s|//[^\n]*\n|/\*.*?\*/)*+\{", text)):
-        return f"{opening[0]}{hooks}{',' if found else ''}{text[opening.end() :]}"
+        yield f"{opening[0]}{hooks}{',' if found else ''}{text[opening.end() :]}"
     for key in re.finditer(r'"hooks"\s*:\s*', text):
         with suppress(ValueError):
-            value, end = json.JSONDecoder().raw_decode(text, key.end())
-            if value == found["hooks"]:
-                return text[: key.start()] + hooks.lstrip() + text[end:]
-    return ""
+            _, end = json.JSONDecoder().raw_decode(text, key.end())
+            yield text[: key.start()] + hooks.lstrip() + text[end:]
 
 
 def _dumped(settings: Any, like: str) -> str:
