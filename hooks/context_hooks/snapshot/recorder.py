@@ -106,7 +106,7 @@ class Recorder:
         """Whether this may be `git commit --amend`. Such a run is never repeated."""
         if not self.is_committing:
             return False
-        if os.path.exists("/proc/self/cmdline"):
+        if os.name == "posix" and os.path.exists("/proc/self/cmdline"):
             return b"--amend" in _arguments_of_git()
         # An amended commit keeps its author date, and a new one has that of this moment.
         seconds = os.environ.get("GIT_AUTHOR_DATE", "").partition(" ")[0].removeprefix("@")
