@@ -2,6 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# macOS has GNU make 3.81 and Python 3.9. This file needs no newer make, and says when Python is too old.
+PYTHON_FITS = $(shell $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo yes)
+TOO_OLD = Python 3.11 or newer is needed, and $(PYTHON) is not. Name one, as with PYTHON=python3.13
+NEW_VENV = $(if $(PYTHON_FITS),$(PYTHON) -m venv $(VENV),$(error $(TOO_OLD)))
+
 .PHONY: test quick demo bench install docs golden pins
 
 test: install
@@ -15,7 +20,7 @@ test: install
 quick: install
 	$(BIN)/pytest -q -m "not slow"
 
-demo: install
+demo: $(VENV)/.installed-demo
 	@$(BIN)/python tests/demo.py
 
 # PARTS=vault runs one part only.
@@ -36,8 +41,13 @@ pins: install
 install: $(VENV)/.installed
 
 $(VENV)/.installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+	$(NEW_VENV)
 	$(BIN)/pip install -q -e '.[dev]'
+	@touch $@
+
+$(VENV)/.installed-demo: pyproject.toml
+	$(NEW_VENV)
+	$(BIN)/pip install -q -e . pre-commit
 	@touch $@
 
 .venv-rivals/.installed:
