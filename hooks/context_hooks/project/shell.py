@@ -51,6 +51,7 @@ class Shell:
         script = recorder.program("context-hooks", [folder])
         if not script:
             return f"{quote_program(sys.executable)} -m context_hooks"
+        script = re.sub(r"\.EXE$", ".exe", script)  # Windows spells the ending as PATHEXT does.
         search = (recorder.variable("PATH") or os.defpath).split(os.pathsep)
         if (recorder.is_under_runner or recorder.variable("UV")) and folder in search:
             search.remove(folder)  # The runner or uvx put it there.
