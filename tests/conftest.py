@@ -20,6 +20,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def set_home(patch, folder):
+    patch.setenv("HOME", str(folder))
+    patch.setenv("USERPROFILE", str(folder))  # Windows goes by this one.
+
+
 @pytest.fixture(scope="session", autouse=True)
 def scratch_home(tmp_path_factory):
     """Keeps the user's own settings from the tests that call the product's functions."""
@@ -27,7 +32,7 @@ def scratch_home(tmp_path_factory):
         for key in list(os.environ):
             if key.startswith(("GIT_", "XDG_", "CLAUDE_", "CODEX_", "OPENCLAW_", "TIKTOKEN_", "PRE_COMMIT")):
                 patch.delenv(key)
-        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        set_home(patch, tmp_path_factory.mktemp("home"))
         patch.setenv("CONTEXT_HOOKS_OFFLINE", "1")
         yield
 
@@ -48,7 +53,7 @@ def repo(tmp_path, monkeypatch, empty_git_folder):
     """A repository with no commit."""
     repo = Repo(tmp_path, git=False)
     shutil.copytree(empty_git_folder, repo.path(".git"))
-    monkeypatch.setenv("HOME", str(repo.home))
+    set_home(monkeypatch, repo.home)
     return repo
 
 
@@ -56,7 +61,7 @@ def repo(tmp_path, monkeypatch, empty_git_folder):
 def folder(tmp_path, monkeypatch):
     """A folder that is in no repository."""
     folder = Repo(tmp_path, git=False)
-    monkeypatch.setenv("HOME", str(folder.home))
+    set_home(monkeypatch, folder.home)
     return folder
 
 

@@ -98,7 +98,7 @@ def test_every_json_field_of_a_report_is_in_the_manual(repo):
 def test_the_schema_file_is_current_and_fits_every_config_sample(tmp_path):
     schema = json.loads((ROOT / "docs/config.schema.json").read_text())
     assert schema == keys.schema(), "run `make docs`"
-    others = ("README.md", "ci.md", "plans.md")
+    others = ("README.md", "ci.md", "plans.md", "platforms.md")
     texts = [
         text for name in PAGES if name not in others for _, kind, text in samples(name) if kind == "yaml"
     ]

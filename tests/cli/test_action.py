@@ -70,7 +70,7 @@ def test_a_push_whose_earlier_commit_is_unknown(repo, start, before):
 @pytest.mark.parametrize("event", [{"GITHUB_BASE_REF": "release"}, {"BEFORE": UNKNOWN}])
 def test_missing_history_names_the_setting(repo, start, event):
     repo.commit(EDIT)
-    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), "../shallow")
+    repo.git("clone", "-q", "--depth=1", "--no-local", repo.root, "../shallow")
     done = act(repo, "../shallow", **event)
     assert (done.returncode, "fetch-depth: 0" in done.stderr) == (2, True)
 

@@ -9,7 +9,7 @@ import json5
 import pytest
 
 from support import stories
-from support.scratch import CASES, OVERDUE, bulk, entries
+from support.scratch import BIN, CASES, OVERDUE, bulk, entries
 
 INIT = ("init", "--repo", "https://example.invalid/hooks", "--rev", "v1")
 LOCKED = "---\nread_only: true\n---\nBe kind.\n"
@@ -296,9 +296,12 @@ def test_a_path_may_start_with_a_tilde(project):
 
 def test_no_path_of_this_machine_goes_into_shared_settings(repo):
     repo.commit({"CLAUDE.md": "A", "AGENTS.md": "B"})
-    program = shutil.which("context-hooks", path=repo.env["PATH"])
-    repo.run("context-hooks", *INIT, "--agent-hooks", PATH="/usr/bin:/bin:/usr/local/bin")
-    assert program in repo.read(".claude/settings.local.json")
+    program = os.path.join(BIN, "context-hooks").replace(os.sep, "/")
+    settings = set()
+    for _ in range(2):
+        repo.run("context-hooks", *INIT, "--agent-hooks", PATH=os.path.dirname(shutil.which("git")))
+        settings.add(repo.read(".claude/settings.local.json"))
+    assert [program in text for text in settings] == [True]
     assert program not in repo.read(".codex/hooks.json")
     assert not repo.path(".claude/settings.json").exists()
 

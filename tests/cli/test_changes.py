@@ -66,7 +66,7 @@ def test_read_only_and_new_case_see_the_base(repo):
 
 def test_a_shallow_clone_is_told_what_to_fetch(branch):
     branch.commit({"CLAUDE.md": "Short."})
-    branch.git("clone", "-q", "--depth=1", branch.root.as_uri(), "../clone")
+    branch.git("clone", "-q", "--depth=1", "--no-local", branch.root, "../clone")
     assert "git fetch --unshallow" in branch.refusal("boot-budget", "--base", "origin/main", cwd="../clone")
 
 

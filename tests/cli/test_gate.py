@@ -136,6 +136,7 @@ def test_init_does_not_take_a_tracked_file_off_the_disk_for_new(repo):
     assert "not on disk" in repo.refusal(*INIT)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a shell script cannot stand in for git.exe")
 def test_an_old_git_is_refused(repo):
     repo.write({"../bin/git": "#!/bin/sh\necho git version 2.24.1\n"})
     repo.path("../bin/git").chmod(0o755)

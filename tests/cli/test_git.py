@@ -214,7 +214,7 @@ def test_a_sha256_repository(tmp_path):
 def test_a_shallow_clone(repo):
     repo.commit({"CLAUDE.md": SMALL})
     repo.commit({"CLAUDE.md": BIG})
-    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), "../shallow")
+    repo.git("clone", "-q", "--depth=1", "--no-local", repo.root, "../shallow")
     assert "over-budget" in repo.rules("context-hooks", "check", "--rev", "HEAD", cwd="../shallow")
     assert "shallow clone" in repo.cli("history", cwd="../shallow")
 

@@ -53,7 +53,7 @@ def test_init_pins_the_head_of_a_given_repository(repo):
     head = repo.commit()
     repo.cli("init", "--repo", ".")
     assert head in repo.read(".pre-commit-config.yaml")
-    assert str(repo.root) in repo.read(".pre-commit-config.yaml")
+    assert load_config(repo.path(".pre-commit-config.yaml"))["repos"][0]["repo"] == str(repo.root)
 
 
 def test_init_warns_of_a_path_that_only_this_machine_has(repo):

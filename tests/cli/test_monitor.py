@@ -209,7 +209,7 @@ def test_a_missing_year_survives_a_rename_a_copy_and_a_new_column(repo):
     )
     repo.commit({"copy.md": wide}, day="2026-12-24")
     assert verdicts(repo) == [("Alder Prize", "due")] * 2
-    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), "../shallow")
+    repo.git("clone", "-q", "--depth=1", "--no-local", repo.root, "../shallow")
     assert "shallow clone" in repo.findings(MONITOR, cwd="../shallow")[0]["message"]
 
 

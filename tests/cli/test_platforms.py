@@ -27,8 +27,7 @@ SHELLS = {
 @pytest.fixture(params=SHELLS)
 def obey(request, repo):
     """Runs a suggested command in one of the shells that this machine has."""
-    if not (program := shutil.which(request.param)):
-        pytest.skip(f"{request.param} is not installed")
+    program = shutil.which(request.param)
 
     def run(command):
         argv = [program, *SHELLS[request.param], command]
@@ -37,6 +36,8 @@ def obey(request, repo):
         env = repo.env | {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
         return subprocess.run(argv, cwd=repo.root, env=env, stdin=subprocess.DEVNULL).returncode
 
+    if not program or run("exit 3") != 3:
+        pytest.skip(f"there is no working {request.param}")
     return run
 
 

@@ -112,7 +112,7 @@ def test_deepening_a_clone_takes_effect_at_once(repo):
     for files, day in (({}, "2026-01-01"), ({}, "2026-01-02"), ({"contests.md": YEARLESS}, "2026-02-01")):
         repo.commit(files, day)
     repo.commit()
-    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), "../shallow")
+    repo.git("clone", "-q", "--depth=1", "--no-local", repo.root, "../shallow")
     assert repo.rules(MONITOR, cwd="../shallow") == ["blind"]
     repo.git("-C", "../shallow", "fetch", "-q", "--deepen=2")
     assert repo.rules(MONITOR, cwd="../shallow") == ["due"]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import subprocess
 import sys
 
@@ -145,6 +144,7 @@ def test_a_pipe_gets_utf8_whatever_the_code_page(repo, env):
     assert (item["name"], item["path"]) == ("별빛", "공모전.md")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
 def test_a_file_name_that_is_not_utf8(repo):
     repo.stage({os.fsdecode(b"caf\xe9.md"): OVERDUE})
     assert [
@@ -156,7 +156,7 @@ def test_a_file_name_that_is_not_utf8(repo):
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_on_a_terminal_only_when_wanted(repo, env, coloured):
     repo.stage({"contests.md": OVERDUE})
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty", exc_type=ImportError).openpty()
     subprocess.run([f"{BIN}/announcement-date-monitor"], cwd=repo.root, env=repo.env | env, stdout=theirs)
     assert (b"\x1b[" in os.read(ours, 4096)) == coloured
     os.close(ours)

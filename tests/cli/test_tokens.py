@@ -105,7 +105,7 @@ def test_a_download_with_the_wrong_hash_is_dropped_and_not_retried_today(repo, s
 
 
 def test_without_tiktoken_the_estimate_serves_until_it_is_installed(repo, encoding, server):
-    repo.stage({"SOUL.md": "Be brief."})
+    repo.commit({"SOUL.md": "Be brief."})
     repo.write({"../site/sitecustomize.py": "import sys\nsys.modules['tiktoken'] = None\n"})
     limit, without = ("--max-total", "10%"), {"PYTHONPATH": str(repo.path("../site"))}
     assert repo.rules("boot-budget", *limit, **server.env, **without) == ["tokens-estimated"]

@@ -183,6 +183,7 @@ def test_an_agent_loads(repo, files, agent, paths):
     ],
 )
 def test_what_is_lost_is_found(repo, files, found):
+    repo.git("config", "core.ignorecase", "false")
     repo.stage(files)
     assert [f"{each['severity']} {each['rule']}" for each in repo.findings("context-hooks", "check")] == found
 

@@ -14,6 +14,7 @@ import signal
 import subprocess
 import sys
 from importlib import import_module, metadata
+from pathlib import Path
 from unittest import mock
 
 import context_hooks
@@ -22,7 +23,7 @@ SCRIPTS = metadata.distribution("context-hooks").entry_points.select(group="cons
 
 
 def run(argv, cwd, env, stdin):
-    main = SCRIPTS[os.path.basename(argv[0])].load()
+    main = SCRIPTS[Path(argv[0]).stem].load()
     given, out, err = io.BytesIO((stdin or "").encode()), io.BytesIO(), io.BytesIO()
     given.name = "<stdin>"
     streams = {

@@ -1,5 +1,6 @@
 """A throw-away home and repository, in which the installed commands run for real."""
 
+import functools
 import hashlib
 import json
 import os
@@ -8,14 +9,16 @@ import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
+from unittest import SkipTest
 
 from support import in_process, stories
 
 BIN = sysconfig.get_path("scripts")
 HOOKS = ("boot-budget", "memory-size", "rule-list-detector", "announcement-date-monitor")
-_OUR_PROGRAMS = [os.path.join(BIN, name) for name in (*HOOKS, "context-hooks")]
+_OUR_PROGRAMS = [shutil.which(name, path=BIN) for name in (*HOOKS, "context-hooks")]
 _READ_ONCE_BY_A_PROCESS = ("PYTHON", "TZ", "LANG", "LC_", "TIKTOKEN_", "CONTEXT_HOOKS_VOCABULARY_URL")
-_INHERITED = ("PIP_", "UV_", "SSL_", "REQUESTS_", "CURL_", "HTTP", "NO_PROXY", "SYSTEMROOT", "TMPDIR")
+_INHERITED = ("PIP_", "UV_", "SSL_", "REQUESTS_", "CURL_", "HTTP", "NO_PROXY", "TMP")
+_INHERITED += ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "WINE")  # Windows needs these to start a program.
 
 
 def environment(home):
@@ -31,12 +34,25 @@ def environment(home):
         | people
         | {
             "HOME": str(home),
+            "USERPROFILE": str(home),
             "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
             "CONTEXT_HOOKS_OFFLINE": "1",
         }
     )
+
+
+@functools.cache
+def _has_a_posix_shell():
+    shell = shutil.which("sh")
+    return bool(shell) and subprocess.run([shell, "-c", "exit $((1 + 2))"]).returncode == 3
+
+
+def need_a_posix_shell():
+    """On Windows, Git Bash has one on its PATH, and other terminals do not."""
+    if not _has_a_posix_shell():
+        raise SkipTest("there is no POSIX shell on the PATH")
 
 
 class Repo:
@@ -58,11 +74,15 @@ class Repo:
 
     def write(self, files):
         for name, content in files.items():
+            if os.name == "nt" and not os.path.isabs(name) and re.search(r'[\0-\x1f<>:"|?*]', name):
+                raise SkipTest("Windows allows no such file name")
             self.path(name).parent.mkdir(parents=True, exist_ok=True)
             self.path(name).write_bytes(content.encode() if isinstance(content, str) else content)
 
     def link(self, name, target):
         self.path(name).parent.mkdir(parents=True, exist_ok=True)
+        if os.name == "nt":
+            raise SkipTest("Git for Windows has no symlinks by default")
         self.path(name).symlink_to(target)
 
     def read(self, name):
@@ -96,6 +116,8 @@ class Repo:
 
     def run(self, *command, cwd=".", stdin=None, **env):
         """Runs any program. One of ours runs in this process, unless `env` calls for a new one."""
+        if command[0] in ("sh", "bash"):
+            need_a_posix_shell()
         argv = [shutil.which(command[0], path=self.env["PATH"]), *map(str, command[1:])]
         if argv[0] in _OUR_PROGRAMS and not any(key.startswith(_READ_ONCE_BY_A_PROCESS) for key in env):
             done = in_process.run(argv, self.path(cwd), self.env | env, stdin)
@@ -137,6 +159,7 @@ class Repo:
 
     def install(self, command):
         """As a plain git hook."""
+        need_a_posix_shell()
         self.write({".git/hooks/pre-commit": f"#!/bin/sh\nexec {command}\n"})
         self.path(".git/hooks/pre-commit").chmod(0o755)
 
