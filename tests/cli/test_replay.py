@@ -99,6 +99,15 @@ def test_a_file_whose_scan_was_cached_still_counts_as_read(repo):
     assert repo.rules("announcement-date-monitor") == ["due"]
 
 
+def test_a_pass_is_not_repeated_when_many_commits_hide_the_one_that_matters(repo):
+    repo.commit({"CLAUDE.md": "Be brief."})
+    assert repo.run("memory-size", GIT_INDEX_FILE=".git/index").returncode == 0
+    repo.commit({"MEMORY.md": entries(201)})
+    for _ in range(12):
+        repo.git("commit", "-q", "--allow-empty", "-m", "Nothing")
+    assert repo.run("memory-size", GIT_INDEX_FILE=".git/index").returncode == 1
+
+
 def test_a_pass_is_not_repeated_on_the_day_that_an_item_comes_due(repo):
     """The two time zones are 26 hours apart, so the eastern one is always on a later day."""
     eastern_day = datetime.now(timezone(timedelta(hours=14))).date()

@@ -126,12 +126,11 @@ def _still_holds(git: Git, last: Run, head: str, staged: list[Difference]) -> bo
     try:
         return (
             all(os.environ.get(name) == value for name, value in last.variables.items())
-            and (head == last.head or git.are_near(last.head, head))
             and not any(_matters(looked, *difference) for difference in _differences(git, last, head, staged))
             and are_unchanged(last.files)
             and all(git.ask(*arguments) == answer for arguments, answer in last.git_answers)
         )
-    except InputError:  # The last HEAD may be gone.
+    except InputError:  # The last HEAD may be gone, or far away.
         return False
 
 

@@ -27,6 +27,5 @@ def authorship(project: Project, changed: set[str], earlier_head: str) -> Author
         return Authorship(own, head)
     entries = git.committed_since(earlier_head)
     committed = {path for path in changed if entries.get(path) == head.before.entries.get(path, GONE)}
-    brought = {path for path, _, _ in git.between(earlier_head, "HEAD")}
-    own = (own - brought) | committed
+    own = own.difference(git.before(earlier_head, "HEAD") or ()) | committed
     return Authorship(own, Change(at_commit(snapshot, earlier_head), frozenset(own), earlier_head))

@@ -44,7 +44,7 @@ _LOG = (*(word for key, value in _PINNED.items() for word in ("-c", f"{key}={val
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
 _PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv")
 _GREP = ("grep", "-z", "-I", "-F", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
-_FEW_COMMITS = 20
+_MOST_BETWEEN = 10
 
 
 class Commit(NamedTuple):
@@ -126,13 +126,22 @@ class Git:
     def descends(self, commit: str, ancestor: str) -> bool:
         return self._try("merge-base", "--is-ancestor", ancestor, commit) is not None
 
-    def are_near(self, one: str, other: str) -> bool:
-        """Whether so few commits lie between two that it is quick to list what they changed."""
-        return len(self._run("rev-list", f"-{_FEW_COMMITS}", f"{one}...{other}", "--").split()) < _FEW_COMMITS
-
     def between(self, one: str, other: str) -> list[Difference]:
-        """What was changed by each commit that only one of two commits has."""
-        return _differences(self._run(*_LOG, "-m", "--format=", *_RAW, f"{one}...{other}", "--"))
+        """What was changed by each commit that only one of two commits has.
+
+        Raises InputError where there are so many that to list their changes would be slow.
+        """
+        log = (*_LOG, f"-{_MOST_BETWEEN + 1}", "-m", "--format=%H", *_RAW, f"{one}...{other}", "--")
+        commits, differences = set(), []
+        records = iter(_records(self._run(*log)))
+        for record in records:
+            if record.lstrip("\n").startswith(":"):
+                differences.append((next(records), _change(record, 0), _change(record, 1)))
+            else:
+                commits.add(record)
+        if len(commits) > _MOST_BETWEEN:
+            raise InputError(f"more than {_MOST_BETWEEN} commits lie between {one} and {other}")
+        return differences
 
     def is_merging(self) -> bool:
         """Whether a merge, a rebase or a cherry-pick has stopped halfway."""
