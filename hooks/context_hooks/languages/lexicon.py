@@ -1,6 +1,7 @@
 """Finds known phrases in text, longest first, so that 불합격 is never read as 합격."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -55,6 +56,9 @@ class Lexicon:
         self._starting: dict[str, list[tuple[str, ...]]] = {}
         for phrase in sorted(filter(None, self._kinds), key=len, reverse=True):
             self._starting.setdefault(phrase[0], []).append(phrase)
+        self._first_words: dict[str, set[str]] = defaultdict(set)
+        for phrase, kind in self._kinds.items():
+            self._first_words[kind].update(phrase[:1])
 
     def scan(self, text: str) -> list[Hit]:
         """Every phrase and leftover token of text that is already folded."""
@@ -78,6 +82,10 @@ class Lexicon:
         if self._starting.keys().isdisjoint(tokens(text)):
             return []
         return [hit for hit in self.scan(text) if hit.kind]
+
+    def has(self, kind: str, text: str) -> bool:
+        """Whether a text holds a phrase of one group. Most texts are ruled out without a scan."""
+        return not self._first_words[kind].isdisjoint(tokens(normal(text))) and kind in self.kinds(text)
 
     def kinds(self, text: str) -> set[str]:
         return {hit.kind for hit in self.phrases(normal(text))}

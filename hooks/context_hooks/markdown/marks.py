@@ -28,7 +28,7 @@ class Mark(NamedTuple):
 
 def read_marks(document: Document) -> list[Mark]:
     """The marks outside code blocks and code spans."""
-    if "context-hooks" not in document.text:
+    if not re.search(r"<!--\s*context-hooks", document.text):
         return []
     in_code = document.code_lines
     lines = ["" if n in in_code else _without_code(line) for n, line in enumerate(document.lines, 1)]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from context_hooks.base.text import line_numbers
 from context_hooks.languages.lexicon import normal
 from context_hooks.markdown.document import Document
+from context_hooks.markdown.marks import read_marks
 from context_hooks.trackers.classify import Outcome
 from context_hooks.trackers.prefilter import sign_lines
 from context_hooks.trackers.reader import FileReader, Reading
@@ -16,7 +17,7 @@ from context_hooks.trackers.words import TrackerWords
 def scan_file(path: str, text: str, words: TrackerWords, configured: bool) -> FileScan | None:
     """What a file holds, or None when it has nothing for the monitor. The config names a `configured` one."""
     document = Document(text)
-    if configured or "context-hooks" in text:
+    if configured or read_marks(document):
         return summarize(FileReader(path, document, words, configured))
     signs = sign_lines(document, words)
     if not signs:

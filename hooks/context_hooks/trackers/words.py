@@ -141,7 +141,7 @@ class TrackerWords:
 
     def announced(self, text: str) -> str:
         """The date in a phrase such as "results by Dec 1" or "11월 중 발표"."""
-        if "cue" not in self._cues.kinds(text[:LONGEST_CELL]) or not self.has_date(text):
+        if not self._cues.has("cue", text[:LONGEST_CELL]) or not self.has_date(text):
             return ""
         parts = [part for part in re.split(PARTS, fold_case(text[:LONGEST_CELL])) if part.strip()]
         found = (self._announced_in(part, following) for part, following in pairwise([*parts, ""]))
