@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -76,6 +77,7 @@ def test_many_rows_with_no_year_are_each_placed_by_their_own_commit(repo):
     ] * 40
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not read TZ as POSIX systems do")
 def test_today_is_the_local_date(repo):
     dates = [repo.run("date", "+%F", TZ=zone).stdout.strip() for zone in ("XXX-14", "XXX+12")]
     repo.stage({"contests.md": tracker(f"Alder | Submitted | {dates[0]} | ")})

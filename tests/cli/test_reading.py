@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.scratch import HOOKS, OVERDUE, bulk, entries, tracker
+from support.scratch import HOOKS, OVERDUE, bulk, entries, need_a_posix_shell, tracker
 
 MONITOR = "announcement-date-monitor"
 LOCKED = "---\nread_only: true\n---\nBe kind.\n"
@@ -11,6 +11,7 @@ FILTERS = {"binary": ("gzip -n", "gzip -d"), "text": ("base64", "base64 -d")}
 
 
 def set_up(repo, name):
+    need_a_posix_shell()
     for step, command in zip(("clean", "smudge"), FILTERS[name], strict=True):
         repo.git("config", f"filter.pack.{step}", command)
     repo.write({".gitattributes": "*.md filter=pack\n"})
@@ -78,6 +79,7 @@ def test_a_locked_file_is_refused_until_it_is_unlocked(repo, name):
 
 def test_what_was_read_without_a_filter_is_not_kept_once_it_is_set_up(repo):
     rotate = "tr a-zA-Z n-za-mN-ZA-M"
+    need_a_posix_shell()
     repo.git("config", "filter.turn.clean", rotate)
     repo.commit({".gitattributes": "*.md filter=turn\n", "contests.md": OVERDUE})
     repo.git("config", "--remove-section", "filter.turn")

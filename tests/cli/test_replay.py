@@ -1,5 +1,6 @@
 """A repeated answer always equals that of a run with no cache."""
 
+import os
 import random
 import re
 import shutil
@@ -108,6 +109,7 @@ def test_a_pass_is_not_repeated_when_many_commits_hide_the_one_that_matters(repo
     assert repo.run("memory-size", GIT_INDEX_FILE=".git/index").returncode == 1
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not read TZ as POSIX systems do")
 def test_a_pass_is_not_repeated_on_the_day_that_an_item_comes_due(repo):
     """The two time zones are 26 hours apart, so the eastern one is always on a later day."""
     eastern_day = datetime.now(timezone(timedelta(hours=14))).date()

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from context_hooks.project.shell import quote
 from support.scratch import tracker
 from support.stories import TODAY
 
@@ -152,7 +153,7 @@ def test_a_field_is_previewed_and_then_added_to_the_config_alone(repo, config):
 @pytest.mark.parametrize(
     ("name", "text", "said"),
     [
-        ("a.md", JOBS, "--field 'Follow-up Due'"),
+        ("a.md", JOBS, f"--field {quote('Follow-up Due')}"),
         ("a.md", JOBS, "max_wait"),
         ("a.md", "- [ ] Chase the plumber\n\n" + tracker("Mon | Soup", header="Day | Dish"), "--line N"),
         ("a.md", "---\ncompany: Birch\nstatus: Applied\n---\n", "--field next_check"),
