@@ -325,3 +325,20 @@ def test_counting_more_does_not_block_what_an_older_baseline_let_pass(repo):
     for name in ("CLAUDE.md", ".clinerules"):
         repo.stage(files | {name: bulk(70_100)})
         assert repo.run("boot-budget").returncode == 1
+
+
+def test_an_agents_md_that_came_with_copied_code_does_not_block_another_agents_repository(repo):
+    repo.stage({"source/tool/AGENTS.md": bulk(40_000)})
+    assert [finding["severity"] for finding in repo.findings("memory-size")] == ["error"]
+    repo.stage({"config/SOUL.md": "Be kind.", "config/memories/MEMORY.md": "A note."})
+    assert [finding["severity"] for finding in repo.findings("memory-size")] == ["warning"]
+
+
+def test_a_websites_route_is_no_dead_link(repo):
+    repo.stage(
+        {"CLAUDE.md": "[a](/concepts/soul) [b](/docs/gone.txt) [c](/notes/gone.md)\n", "docs/a.md": "A"}
+    )
+    assert [finding["message"].split()[0] for finding in repo.findings("boot-budget")] == [
+        "/docs/gone.txt",
+        "/notes/gone.md",
+    ]

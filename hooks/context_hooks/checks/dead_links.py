@@ -26,6 +26,13 @@ def _through_home(snapshot: Snapshot, target: str) -> str | None:
     )
 
 
+def _is_web_route(snapshot: Snapshot, target: str) -> bool:
+    """Whether a link such as /concepts/soul was copied from a website, as in OpenClaw's starter files."""
+    if not target.startswith("/") or target.endswith(MARKDOWN) or target.count("/") > 2:
+        return False
+    return snapshot.resolve(target.split("/")[1]) is None
+
+
 def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
     if not path.endswith(MARKDOWN):
         return
@@ -38,6 +45,8 @@ def dead_links(snapshot: Snapshot, path: str) -> Iterator[Finding]:
             yield Finding(
                 "dead-link", path, link.line, f"{clip(target)} is there only on its author's machine", advice
             )
+            continue
+        if _is_web_route(snapshot, target):
             continue
         # Agents also take a path from the root, where they start.
         places = [snapshot.names.join(parent(path), target), snapshot.names.join("", target.lstrip("/"))]

@@ -159,7 +159,7 @@ def custom_set(snapshot: Snapshot, paths: Sequence[str], via: str) -> BootSet:
 
 
 def guessed_agents(selector: FileSelector, sets: Sequence[BootSet]) -> set[str]:
-    """The agents that were detected only by a file that another detected agent explains."""
+    """The agents that were detected only by a file that may be there for another reason."""
     if selector.config.agents is not None:
         return set()
     read: dict[str, set[str]] = {}
@@ -168,12 +168,13 @@ def guessed_agents(selector: FileSelector, sets: Sequence[BootSet]) -> set[str]:
             names = read.setdefault(boot.agent, {*PROFILES[boot.agent].instruction_files})
             names.update(path.rpartition("/")[2] for path in boot.paths)
     finder = AgentFileFinder(selector.snapshot, selector.live)
-    return {
-        profile.name
-        for profile in (PROFILES[agent] for agent in read)
-        if profile.is_certain
-        and any(
-            read[other].intersection(profile.instruction_files) for other in read if other != profile.name
-        )
-        and not profile.is_certain(finder)
-    }
+    at_root = {boot.agent for boot in sets if not boot.start}
+    guessed = set()
+    for profile in (PROFILES[agent] for agent in read):
+        others = [names for agent, names in read.items() if agent != profile.name]
+        is_explained = any(names.intersection(profile.instruction_files) for names in others)
+        # In another agent's repository, a file that is only in a subfolder may have come with copied code.
+        is_stray = others and profile.name not in at_root
+        if profile.is_certain and (is_explained or is_stray) and not profile.is_certain(finder):
+            guessed.add(profile.name)
+    return guessed
