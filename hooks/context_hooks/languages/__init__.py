@@ -50,7 +50,7 @@ def _merge(phrasebook: Phrasebook, path: str, text: str, built_in: bool) -> None
         raise InputError(f"{path}: not valid TOML: {error}") from None
     for topic, groups in topics.items():
         if not isinstance(groups, dict):
-            raise InputError(f"{path}: {topic}. is not a key of a language file")
+            raise InputError(f"{path}: {topic} is not a key of a language file")
         for group, phrases in groups.items():
             if f"{topic}.{group}" in _RETIRED:
                 continue

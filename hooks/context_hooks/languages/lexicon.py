@@ -1,7 +1,6 @@
 """Finds known phrases in text, longest first, so that 불합격 is never read as 합격."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -56,9 +55,6 @@ class Lexicon:
         self._starting: dict[str, list[tuple[str, ...]]] = {}
         for phrase in sorted(filter(None, self._kinds), key=len, reverse=True):
             self._starting.setdefault(phrase[0], []).append(phrase)
-        self._first_words: dict[str, set[str]] = defaultdict(set)
-        for phrase, kind in self._kinds.items():
-            self._first_words[kind].update(phrase[:1])
 
     def scan(self, text: str) -> list[Hit]:
         """Every phrase and leftover token of text that is already folded."""
@@ -85,7 +81,12 @@ class Lexicon:
 
     def has(self, kind: str, text: str) -> bool:
         """Whether a text holds a phrase of one group. Most texts are ruled out without a scan."""
-        return not self._first_words[kind].isdisjoint(tokens(normal(text))) and kind in self.kinds(text)
+        present = set(tokens(normal(text)))
+        for first in self._starting.keys() & present:
+            for phrase in filter(present.issuperset, self._starting[first]):
+                if self._kinds[phrase] == kind:
+                    return kind in self.kinds(text)
+        return False
 
     def kinds(self, text: str) -> set[str]:
         return {hit.kind for hit in self.phrases(normal(text))}

@@ -33,12 +33,23 @@ class Section(NamedTuple):
 class Document:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.raw = split_lines(text.removeprefix(BOM))
-        """The lines with their ends."""
-        self.lines = [line.rstrip("\r\n") for line in self.raw]
+        if "\r" in text:
+            self.lines = [line.rstrip("\r\n") for line in self.raw]
+        else:
+            self.lines = text.removeprefix(BOM).split("\n")
+            if not self.lines[-1]:
+                self.lines.pop()
         self.front = front_matter.length(self.lines)
-        self.body = "\n" * self.front + "\n".join(self.lines[self.front :])
+
+    @cached_property
+    def raw(self) -> list[str]:
+        """The lines with their ends."""
+        return split_lines(self.text.removeprefix(BOM))
+
+    @cached_property
+    def body(self) -> str:
         """What the parser sees: the front matter is blank, and every line keeps its number."""
+        return "\n" * self.front + "\n".join(self.lines[self.front :])
 
     def source(self, span: Span) -> str:
         return "\n".join(self.lines[span[0] - 1 : span[1]])

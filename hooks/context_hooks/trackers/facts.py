@@ -113,8 +113,9 @@ class GroupFacts:
 
     @cached_property
     def any_sent(self) -> str:
-        """The status or the day sent of the first record that has one."""
-        return next(filter(None, (row.sent or row.day_sent for row in self.rows)), "")
+        """The status or the day sent of the first record that has one, and is more than a bare bullet."""
+        rows = (row for row in self.rows if row.has_tracker_field or row.announced)
+        return next(filter(None, (row.sent or row.day_sent for row in rows)), "")
 
     @property
     def has_tracker_shape(self) -> bool:

@@ -110,6 +110,13 @@ def own_words(line: Line, words: TrackerWords) -> tuple[str, list[Field]]:
     return name.strip(), fields
 
 
+def fields_for_parent(line: Line, words: TrackerWords) -> list[Field]:
+    """What a nested bullet that opens with a status says of the bullet above it."""
+    if not words.status.opens(line.text):
+        return []
+    return own_words(line._replace(text=f"; {line.text}"), words)[1]
+
+
 def _says_sent(line: Line, words: TrackerWords) -> bool:
     is_ticked = line.box == "x"
     has_phrase = is_ticked or words.status.phrases(line.text, Status.SENT)
@@ -120,10 +127,11 @@ def _said(text: str, line: int, words: TrackerWords) -> list[Field]:
     """The status, result, deadline and day sent that the parts of a line give."""
     fields = []
     parts = [part.strip(" ()（）") for part in re.split(_BREAKS, text)] if text else []
+    tight = ":".join(map(str.rstrip, re.split("[:：]", text)))
     for label, part in zip(["", *parts], parts, strict=False):
-        column = words.column(label)
+        column = words.column(label if f"{label}:" in tight else "")
         is_label = column.role in (Role.RESULT, Role.DEADLINE, Role.SENT) and not column.is_guess
-        if (is_label or column.role == Role.WATCHED) and re.search(rf"{re.escape(label)}\s*[:：]", text):
+        if is_label or column.role == Role.WATCHED:
             fields.append(Field(column._replace(label="") if is_label else column, part, line))
         elif words.column(part.split(" ")[0]).role == Role.DEADLINE:
             fields.append(Field(Column("", Role.DEADLINE), part, line))
@@ -195,8 +203,7 @@ class _SectionReader:
 
     def _add_bullet(self, owner: _Item, previous: _Item, line: Line) -> None:
         if owner.line.marker:
-            if self._words.status.opens(line.text):
-                owner.fields.extend(own_words(line._replace(text=f"; {line.text}"), self._words)[1])
+            owner.fields.extend(fields_for_parent(line, self._words))
             if any(field.column.role == Role.STATUS for field in owner.fields[:_MOST_FIELDS]):
                 owner.fields.append(Field(Column("", Role.UNKNOWN), line.text, line.number))  # Its history.
                 return

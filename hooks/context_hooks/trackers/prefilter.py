@@ -1,73 +1,148 @@
 """Finds the lines that could make a table or a list a tracker, without parsing the file.
 
-Each test here is a looser form of one that the classifier makes, so this only saves work.
+In a tracker that nobody declared, a record says that it was sent, or a field has the label of a day sent,
+or a record waits beside the label of an announcement. Each test here is a looser form of one that the
+classifier makes, so this only saves work.
 """
 
 import re
+from collections.abc import Iterator
+from functools import cache, cached_property
 
+from context_hooks.languages.phrase_finder import SearchText
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 from context_hooks.markdown.tables import Row, Table, tables
 from context_hooks.trackers import lists
-from context_hooks.trackers.records import DATE_ROLES, SENT_ROLES, TRACKER_ROLES, Role
+from context_hooks.trackers.records import DATE_ROLES, SENT_ROLES, TRACKER_ROLES, Field, Role
 from context_hooks.trackers.statuses import Status
+from context_hooks.trackers.tables import front_matter_fields, spaced
 from context_hooks.trackers.words import TrackerWords
 
-_OUT = (Status.SENT, Status.WAITING)
+_NEARBY_LINES = 40
 
 
 def sign_lines(document: Document, words: TrackerWords) -> set[int]:
-    """The lines that may say that a record was sent, or waits."""
-    numbers = words.signs.lines_in(document.lines)
-    if "[x]" in document.text or "[X]" in document.text:
-        numbers |= words.sendings.lines_in([line if "[x]" in line.lower() else "" for line in document.lines])
-    rows = {}
-    if any("|" in document.lines[number - 1] for number in numbers):
-        rows = {
-            row.line: (table, row) for table in tables(document.lines) for row in (table.header, *table.rows)
-        }
-    return {
-        number
-        for number in numbers
-        if (_is_sign_in_table(*rows[number], words) if number in rows else _is_sign(document, number, words))
-    }
+    """The lines on which a record may say that it was sent, or that it waits for an announcement."""
+    lines, front = document.lines, document.front
+    text = SearchText([*map(spaced, lines[:front]), *lines[front:]])
+    sent = set(words.sent_phrases.lines_in(text))
+    if b"x" in text.words:
+        sent.update(n for n in words.sending_phrases.lines_in(text) if "[x]" in lines[n - 1].lower())
+    waiting = set(words.waiting_phrases.lines_in(text))
+    if waiting:  # Whatever passed a round and waits for the next was sent.
+        sent |= waiting.intersection(words.round_phrases.lines_in(text))
+    reader = _LineReader(document, words)
+    signs = {number for number in sent if reader.may_say(Status.SENT, number)}
+    if waiting and any(map(reader.may_label_announcement, words.announcement_phrases.lines_in(text))):
+        signs.update(number for number in waiting if reader.may_say(Status.WAITING, number))
+    return signs
 
 
-def _is_sign_in_table(table: Table, row: Row, words: TrackerWords) -> bool:
-    roles = [words.column(inline.plain(cell)).role for cell in table.header.cells]
-    if any(role in (*DATE_ROLES, *SENT_ROLES) for role in roles):
-        return True
-    cells = [inline.plain(cell) for cell in row.cells]
-    if cells and len(roles) <= 3 and words.column(cells[0].rstrip(":：")).role in TRACKER_ROLES:
-        return True
-    statuses = (cell for role, cell in zip(roles, cells, strict=False) if role in (Role.STATUS, Role.RESULT))
-    return any(words.status.state(cell) == Status.SENT for cell in statuses)
+class _LineReader:
+    """Reads single lines, each as if it were prose."""
 
+    def __init__(self, document: Document, words: TrackerWords) -> None:
+        self._document, self._lines, self._words = document, document.lines, words
+        self._line = cache(self._read_line)
 
-def _is_sign(document: Document, number: int, words: TrackerWords) -> bool:
-    source = inline.without_comments(document.lines[number - 1])
-    if number < document.front or source.lstrip("> ").startswith("|"):
-        return True
-    line = lists.read_line(number, source.lstrip("# "), words)
-    if line is None:
-        return False
-    if any(field.column.role in TRACKER_ROLES for field in line.fields):
-        return True
-    is_bullet = line.marker and not source.startswith("#")
-    if words.status.of_heading(lists.name_in(line.text) if is_bullet else line.text) in _OUT:
-        return True
-    if not is_bullet:
-        return False
-    # A bullet's own status needs a date on its line, or a field above or below it.
-    if _may_have_fields(document.lines, number):
-        return words.status.opens(line.text) or bool(lists.own_words(line, words)[1])
-    return bool(words.announced(line.text))
+    def may_label_announcement(self, number: int) -> bool:
+        return any(
+            column.role in DATE_ROLES and (not column.is_guess or self._words.has_date(value))
+            for column, value, _ in self._fields(number)
+        )
 
+    def may_say(self, status: Status, number: int) -> bool:
+        """Whether a line may give a status to some record."""
+        fields, words = self._fields(number), self._words
+        if any(self._gives(status, field) for field in fields):
+            return True
+        if number < self._document.front:  # The kind of a note stands for its heading.
+            return any(words.status.of_heading(field.value) == status for field in fields)
+        if self._row(number):
+            return False
+        if self._lines[number - 1].lstrip("> \t").startswith("|"):
+            return True  # It may be a row once comments and code are taken away.
+        line = self._line(number)
+        if line is None:
+            return False
+        if not line.marker or self._lines[number - 1].startswith("#"):
+            return words.status.of_heading(line.text) == status
+        if self._may_head_a_list(line) and words.status.of_heading(lists.name_in(line.text)) == status:
+            return True
+        fields = lists.own_words(line, words)[1] + lists.fields_for_parent(line, words)
+        return any(self._gives(status, field) for field in fields) and self._may_be_record(number)
 
-def _may_have_fields(lines: list[str], number: int) -> bool:
-    """Whether a bullet is indented, has an inline field, or is followed by more than the next bullet."""
-    following = next(filter(str.strip, lines[number : number + 3]), "#")
-    is_alone = re.match(rf"#|{inline.LIST_MARKER}", following) and not lines[number - 1].startswith(
-        (" ", "\t", ">")
-    )
-    return not is_alone or "::" in lines[number - 1]
+    def _gives(self, status: Status, field: Field) -> bool:
+        if field.column.role in (Role.STATUS, Role.RESULT):
+            return self._words.status.state(field.value, ticked=status == Status.SENT) == status
+        return field.column.role in SENT_ROLES
+
+    def _may_head_a_list(self, bullet: lists.Line) -> bool:
+        below = range(bullet.number + 1, len(self._lines) + 1)
+        following = next(filter(None, map(self._line, below)), None)
+        if following is None or (following.marker and following.depth < bullet.depth):
+            return False
+        return following.marker != bullet.marker or following.depth > bullet.depth
+
+    def _may_be_record(self, number: int) -> bool:
+        """Whether the outermost bullet around a line holds a tracker's field or an announcement."""
+        above = range(number, max(number - _NEARBY_LINES, 0), -1)
+        below = range(number + 1, min(number + _NEARBY_LINES, len(self._lines) + 1))
+        first = next(filter(self._starts_item, above), above.stop + 1)
+        end = next(filter(self._starts_item, below), below.stop)
+        if end - first >= _NEARBY_LINES:
+            return True
+        return any(map(self._has_tracker_field, filter(None, map(self._line, range(first, end)))))
+
+    def _has_tracker_field(self, line: lists.Line) -> bool:
+        if any(field.column.role in TRACKER_ROLES for field in line.fields):
+            return True
+        return any(map(self._words.announced, [line.text, *(field.value for field in line.fields)]))
+
+    def _starts_item(self, number: int) -> bool:
+        """Whether a line is a heading or a bullet with no indentation."""
+        source = self._lines[number - 1]
+        if not source or source[0].isspace():
+            return False
+        if re.match("#+ ", source):
+            return True
+        line = self._line(number)
+        return bool(line and line.marker and not line.depth)
+
+    def _read_line(self, number: int) -> lists.Line | None:
+        source = inline.without_comments(self._lines[number - 1])
+        return lists.read_line(number, source.lstrip("# ") if source.startswith("#") else source, self._words)
+
+    def _fields(self, number: int) -> list[Field]:
+        """The labelled values on a line. All of the front matter counts as one line."""
+        if number < self._document.front:
+            return self._front_matter
+        if in_table := self._row(number):
+            return list(self._cells(*in_table))
+        source = self._lines[number - 1]
+        line = self._line(number) if ":" in source or "：" in source else None
+        return line.fields if line else []
+
+    @cached_property
+    def _front_matter(self) -> list[Field]:
+        return front_matter_fields(self._document, self._words)
+
+    def _row(self, number: int) -> tuple[Table, Row] | None:
+        return self._rows.get(number) if "|" in self._lines[number - 1] else None
+
+    @cached_property
+    def _rows(self) -> dict[int, tuple[Table, Row]]:
+        found = tables(self._lines)
+        return {row.line: (table, row) for table in found for row in (table.header, *table.rows)}
+
+    def _cells(self, table: Table, row: Row) -> Iterator[Field]:
+        """A row's cells under their headers, and as a label with its value. A header stands for all rows."""
+        columns = [self._words.column(inline.plain(cell)) for cell in table.header.cells]
+        for line, cells in [row, *table.rows] if row is table.header else [row]:
+            for column, cell in zip(columns, cells, strict=False):
+                if column.role in TRACKER_ROLES:
+                    yield Field(column, inline.plain(cell), line)
+        if len(columns) <= 3 and len(row.cells) > 1:
+            label, value = map(inline.plain, row.cells[:2])
+            yield Field(self._words.column(label.rstrip(":：")), value, row.line)

@@ -21,6 +21,7 @@ class Status(StrEnum):
 
 
 _OPENING = 60
+_LONGEST_HEADING = 100
 _RESULTS = (Status.DECIDED, "prize", "round")
 _STATES = (Status.SENT, Status.WAITING, Status.ONGOING, Status.UNSENT, *_RESULTS)
 _ARROW = "→|->|=>|⇒"
@@ -102,11 +103,11 @@ class Statuses:
         return bool(self.state(text)) and {"", "noun", "time"}.isdisjoint(self._kinds(text))
 
     def of_heading(self, heading: str) -> str:
-        """The status that a heading gives its items: it must be one, with at most a noun, a date and a
-        count.
-        """
+        """The status that a heading gives its items. It may have a noun, a date and a count, and no more."""
         bare = re.sub(r"\([^()]*\)", "", heading)
-        return self.state(bare, True) if "" not in self._kinds(bare) else ""
+        if len(bare) > _LONGEST_HEADING or "" in self._kinds(bare):
+            return ""
+        return self.state(bare, True)
 
     def phrases(self, text: str, *kinds: str) -> list[str]:
         """The phrases of these groups in a text.

@@ -13,17 +13,27 @@ _LONGEST_FORM = 100
 """A table with more rows is no single item."""
 
 
-def front_matter_group(document: Document, words: TrackerWords) -> RecordGroup | None:
-    """The note as one record. It is read by line, so that broken YAML elsewhere does not hide it."""
+def spaced(key: str) -> str:
+    """A key such as date_sent or dateSent, as words."""
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", key)
+
+
+def front_matter_fields(document: Document, words: TrackerWords) -> list[Field]:
+    """The front matter's fields. They are read by line, so that broken YAML elsewhere does not hide them."""
     fields: list[Field] = []
     for number, line in enumerate(document.lines[1 : max(document.front - 1, 0)], 2):
         line = re.sub(r"(?:^|(?<=\s))#.*", "", line).strip()
         if found := re.match(front_matter.FIELD, line):
-            label = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", found[1])
             value = inline.plain((found[2] or "").strip("\"'")).strip("[]")
-            fields.append(Field(words.column(label), value, number))
+            fields.append(Field(words.column(spaced(found[1])), value, number))
         elif fields and line.startswith("- "):
             fields[-1] = fields[-1]._replace(value=f"{fields[-1].value[:200]} {line[2:]}".strip())
+    return fields
+
+
+def front_matter_group(document: Document, words: TrackerWords) -> RecordGroup | None:
+    """The note as one record."""
+    fields = front_matter_fields(document, words)
     if not fields:
         return None
     title = next((section.title for section in document.sections[1:]), "")

@@ -45,15 +45,17 @@ class TrackerWords:
         self.grammar = grammar
         self.status = Statuses(status, {"time": times, "noun": nouns, "cue": cues}, statuses)
         self.kind_keys = set(trackers["kind_keys"])
-        self.signs = PhraseFinder(
-            *(status[kind] for kind in (Status.SENT, Status.WAITING, "common_sent", "bare")),
+        self.sent_phrases = PhraseFinder(
+            *(status[kind] for kind in (Status.SENT, "common_sent", "bare")),
             *(headers[role] for role in SENT_ROLES),
             *statuses.values(),
             columns.get("sent", ()),
         )
-        """Finds the phrases without which nothing counts as sent."""
-        self.sendings = PhraseFinder(status["send"])
-        """Finds those that count as sent in a ticked task."""
+        self.sending_phrases = PhraseFinder(status["send"])
+        """These count as sent in a ticked task."""
+        self.waiting_phrases = PhraseFinder(status[Status.WAITING], statuses.get(Status.WAITING, ()))
+        self.round_phrases = PhraseFinder(status["round"])
+        self.announcement_phrases = PhraseFinder(cues)
         self._own_roles = {normal(label): Role(role) for role, labels in columns.items() for label in labels}
         roles = {kind: phrases for kind, phrases in headers.items() if kind not in ("filler", "note")}
         self._labels = Lexicon({"filler": [*headers["filler"], *nouns]}, roles)

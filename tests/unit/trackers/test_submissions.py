@@ -101,6 +101,27 @@ def test_the_prefilter_changes_no_result(words, path, random, others):
     assert scan_file("page.md", text, words, configured=False) == unfiltered
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\ntype: grant\ndateApplied: 2026-03-01\n---\n",
+        "---\ntype: grant\nstatus: pending\nresultsAnnounced: 2026-09-15\n---\n",
+        "# Grants\n- Alder Fund — sent\n  - Results announced: 2026-09-15\n",
+        "# Grants\n- Alder Fund — pending\n  - Results announced: 2026-09-15\n",
+        "# Grants\n- Submitted\n  - Alder Fund — results announced 2026-09-15\n",
+        "# Grants\n- Alder Fund\n  - Status: ｓｕｂｍｉｔｔｅｄ\n",
+    ],
+    ids=first_words,
+)
+def test_the_prefilter_lets_each_kind_of_sign_through(words, text):
+    assert len(scan_file("page.md", text, words, configured=False).waiting) == 1
+
+
+def test_a_bare_bullet_that_says_sent_makes_no_tracker_of_its_list(words):
+    text = "# Grants\n- Thanks — sent\n- Alder Fund\n  - Status: simmering\n"
+    assert summarize(FileReader("page.md", Document(text), words, configured=False)) is None
+
+
 ROWS = [
     "Alder Prize | Submitted | 2026-09-15 | ",
     "Birch Prize | Submitted | | ",

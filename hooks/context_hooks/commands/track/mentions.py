@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from context_hooks.base.text import clip
 from context_hooks.languages.lexicon import Lexicon, tokens
-from context_hooks.languages.phrase_finder import PhraseFinder
+from context_hooks.languages.phrase_finder import PhraseFinder, SearchText
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import Document
 from context_hooks.project.context import Project
@@ -40,11 +40,13 @@ class MentionFinder:
         self._words = tracker_words(project)
         phrases = [phrase for phrase in project.phrases["columns"]["date"] if len(tokens(phrase)) > 1]
         self._announcements = Lexicon({"announcement": phrases})
-        self._finder = PhraseFinder(phrases, project.phrases["status"]["send"])
+        self._finder = PhraseFinder(phrases)
 
     def mentions(self, path: str, document: Document) -> Iterator[Mention]:
         words = self._words
-        for line in sorted(words.signs.lines_in(document.lines) | self._finder.lines_in(document.lines)):
+        searched = SearchText(document.lines)
+        finders = (words.sent_phrases, words.waiting_phrases, words.sending_phrases, self._finder)
+        for line in sorted({line for finder in finders for line in finder.lines_in(searched)}):
             source = document.lines[line - 1][:LONGEST_CELL]
             text = inline.plain(inline.without(source, inline.code_spans(source))).lstrip("#>-+ ")
             is_plain = self._is_plain(text)
