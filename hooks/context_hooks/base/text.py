@@ -22,7 +22,7 @@ _BOMS = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
     ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
 )
-_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 class Source(NamedTuple):
@@ -87,7 +87,9 @@ def fold_case(text: str) -> str:
 
 def printable(text: str) -> str:
     """The text as one line that shows no credential, and cannot steer a terminal or start a CI command."""
-    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], masked(text))
+    text = masked(text)
+    if not text.isprintable():
+        text = re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
     return text.replace("##[", "##\\[")
 
 

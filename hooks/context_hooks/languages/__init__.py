@@ -1,4 +1,7 @@
-"""The phrases of each language: one data file a language, all of them in force at once."""
+"""The phrases of each language: one data file a language, all of them in force at once.
+
+The files use TOML's literal strings, which tomllib reads several times as fast as the others.
+"""
 
 import os
 from collections.abc import Mapping

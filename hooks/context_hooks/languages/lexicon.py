@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from context_hooks.base.text import fold_case
@@ -46,29 +47,39 @@ class Lexicon:
     def __init__(self, *layers: Mapping[str, Iterable[str]]) -> None:
         """Takes phrases by group. A phrase has one group, and a later layer overrides an earlier one."""
         self.layers = layers
-        self._kinds = {
+
+    @cached_property
+    def _kinds(self) -> dict[tuple[str, ...], str]:
+        return {
             tuple(tokens(normal(phrase))): kind
-            for layer in layers
+            for layer in self.layers
             for kind, phrases in layer.items()
             for phrase in phrases
         }
-        self._starting: dict[str, list[tuple[str, ...]]] = {}
+
+    @cached_property
+    def _starting(self) -> dict[str, list[tuple[str, ...]]]:
+        """The phrases by their first token, longest first."""
+        starting: dict[str, list[tuple[str, ...]]] = {}
         for phrase in sorted(filter(None, self._kinds), key=len, reverse=True):
-            self._starting.setdefault(phrase[0], []).append(phrase)
+            starting.setdefault(phrase[0], []).append(phrase)
+        return starting
 
     def scan(self, text: str) -> list[Hit]:
         """Every phrase and leftover token of text that is already folded."""
         words = tuple(tokens(text))
-        hits, index, end = [], 0, 0
+        hits, index, end, starting = [], 0, 0, self._starting
         while index < len(words):
             kind, length = "", 1
-            for phrase in self._starting.get(words[index], ()):
+            for phrase in starting.get(words[index], ()):
                 if words[index : index + len(phrase)] == phrase:
                     kind, length = self._kinds[phrase], len(phrase)
                     break
-            start = end = text.index(words[index], end)
-            for word in words[index : index + length]:
-                end = text.index(word, end) + len(word)
+            start = text.index(words[index], end)
+            end = start + len(words[index])
+            if length > 1:
+                for word in words[index + 1 : index + length]:
+                    end = text.index(word, end) + len(word)
             hits.append(Hit(kind, text[start:end], start, end))
             index += length
         return hits

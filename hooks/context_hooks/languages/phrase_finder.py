@@ -4,6 +4,7 @@ It ignores punctuation and emphasis, so it may name too many lines, but never to
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from string import ascii_letters
 from typing import AnyStr
@@ -26,29 +27,37 @@ class SearchText:
         self.words = set(self.letters.split())
         self.rest = data.translate(None, _LETTERS_AND_GAPS).decode().replace("\ufe0f", "")
         """All the other characters, with nothing between them."""
+        self.characters = set(self.rest)
 
 
 class PhraseFinder:
     def __init__(self, *lists: Iterable[str]) -> None:
         text = SearchText(" ".join(phrase.split()) for phrases in lists for phrase in phrases)
-        phrases = list(zip(map(bytes.split, text.letters.split(b"\n")), text.rest.split("\n"), strict=True))
-        single_words = {words[0] for words, _ in phrases if len(words) == 1}
-        # "Result" alone finds every line that "result date" would.
-        self._latin = {
-            tuple(words)
-            for words, _ in phrases
-            if len(words) == 1 or (words and single_words.isdisjoint(words))
-        }
-        others = {re.escape(rest) for words, rest in phrases if rest and not words}
-        self._others = "|".join(sorted(others)) or "(?!)"
+        self._latin: dict[bytes, set[tuple[bytes, ...]]] = defaultdict(set)
+        """The phrases that have Latin letters, by their longest word."""
+        self._others: dict[str, set[str]] = defaultdict(set)
+        """The other phrases, by one of their characters."""
+        for letters, rest in zip(text.letters.split(b"\n"), text.rest.split("\n"), strict=True):
+            if words := tuple(letters.split()):
+                # "Result" alone finds every line that "result date" would.
+                if not any((word,) in self._latin.get(word, ()) for word in words):
+                    self._latin[max(words, key=len)].add(words)
+            elif rest:
+                self._others[max(rest)].add(rest)
 
-    def lines_in(self, text: SearchText) -> Iterator[int]:
-        """The numbers of the lines that may hold one of the phrases, in no order and with repeats."""
-        for first, *others in filter(text.words.issuperset, self._latin):
-            # A pattern that starts with letters is found much faster than one that starts with \b.
-            start = rb"%b(?<!\w%b)" % (first, first)
-            yield from _lines_of(b" +".join([start, *others]) + rb"\b", text.letters, b"\n")
-        yield from _lines_of(self._others, text.rest, "\n")
+    def lines_in(self, text: SearchText) -> set[int]:
+        """The numbers of the lines that may hold one of the phrases."""
+        numbers: set[int] = set()
+        for word in self._latin.keys() & text.words:
+            for first, *others in filter(text.words.issuperset, self._latin[word]):
+                # A pattern that starts with letters is found much faster than one that starts with \b.
+                start = rb"%b(?<!\w%b)" % (first, first)
+                numbers.update(_lines_of(b" +".join([start, *others]) + rb"\b", text.letters, b"\n"))
+        for character in self._others.keys() & text.characters:
+            for phrase in self._others[character]:
+                if phrase in text.rest:
+                    numbers.update(_lines_of(re.escape(phrase), text.rest, "\n"))
+        return numbers
 
 
 def _lines_of(pattern: AnyStr, text: AnyStr, line_end: AnyStr) -> Iterator[int]:

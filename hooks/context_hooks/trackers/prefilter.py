@@ -23,19 +23,21 @@ _NEARBY_LINES = 40
 
 
 def sign_lines(document: Document, words: TrackerWords) -> set[int]:
-    """The lines on which a record may say that it was sent, or that it waits for an announcement."""
+    """The lines that may say that a record was sent, or label the announcement for which one waits."""
     lines, front = document.lines, document.front
     text = SearchText([*map(spaced, lines[:front]), *lines[front:]])
-    sent = set(words.sent_phrases.lines_in(text))
+    sent = words.sent_phrases.lines_in(text)
     if b"x" in text.words:
         sent.update(n for n in words.sending_phrases.lines_in(text) if "[x]" in lines[n - 1].lower())
-    waiting = set(words.waiting_phrases.lines_in(text))
+    waiting = words.waiting_phrases.lines_in(text)
     if waiting:  # Whatever passed a round and waits for the next was sent.
-        sent |= waiting.intersection(words.round_phrases.lines_in(text))
+        sent |= waiting & words.round_phrases.lines_in(text)
     reader = _LineReader(document, words)
     signs = {number for number in sent if reader.may_say(Status.SENT, number)}
-    if waiting and any(map(reader.may_label_announcement, words.announcement_phrases.lines_in(text))):
-        signs.update(number for number in waiting if reader.may_say(Status.WAITING, number))
+    if waiting:
+        labels = set(filter(reader.may_label_announcement, words.announcement_phrases.lines_in(text)))
+        if labels and any(reader.may_say(Status.WAITING, number) for number in waiting):
+            signs |= labels
     return signs
 
 
@@ -68,7 +70,7 @@ class _LineReader:
             return False
         if not line.marker or self._lines[number - 1].startswith("#"):
             return words.status.of_heading(line.text) == status
-        if self._may_head_a_list(line) and words.status.of_heading(lists.name_in(line.text)) == status:
+        if words.status.of_heading(lists.name_in(line.text)) == status and self._may_head_records(line):
             return True
         fields = lists.own_words(line, words)[1] + lists.fields_for_parent(line, words)
         return any(self._gives(status, field) for field in fields) and self._may_be_record(number)
@@ -78,12 +80,17 @@ class _LineReader:
             return self._words.status.state(field.value, ticked=status == Status.SENT) == status
         return field.column.role in SENT_ROLES
 
-    def _may_head_a_list(self, bullet: lists.Line) -> bool:
+    def _may_head_records(self, bullet: lists.Line) -> bool:
+        """Whether records may be nested in a bullet, or follow it with another kind of marker."""
         below = range(bullet.number + 1, len(self._lines) + 1)
         following = next(filter(None, map(self._line, below)), None)
-        if following is None or (following.marker and following.depth < bullet.depth):
+        if following is None:
             return False
-        return following.marker != bullet.marker or following.depth > bullet.depth
+        if not following.marker:
+            return following.depth > bullet.depth or following.number == bullet.number + 1
+        if following.depth > bullet.depth:
+            return self._may_be_record(bullet.number)
+        return following.depth == bullet.depth and following.marker != bullet.marker
 
     def _may_be_record(self, number: int) -> bool:
         """Whether the outermost bullet around a line holds a tracker's field or an announcement."""
