@@ -170,6 +170,13 @@ def shapes(new):
         )
         row(name, whole, whole[0] / part[0], 6, "x a quarter")
 
+    print("check, warm; with --rev, the last answer is not repeated")
+    commands = {"--help": [*CHECK, "--help"], "30 workspaces": [*CHECK, "--rev", "HEAD"]}
+    times = measure(built(new("workspaces"), repositories.many_workspaces, 30), commands, 5)
+    row(
+        "30 workspaces", times["30 workspaces"], times["30 workspaces"][0] / times["--help"][0], 8, "x --help"
+    )
+
 
 def large(new):
     repo = built(new("other"), repositories.with_other_files, 100_000)

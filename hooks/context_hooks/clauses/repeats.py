@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from context_hooks.base.text import Span, fold_case
 from context_hooks.clauses.similarity import word_pieces
@@ -25,12 +26,12 @@ def statements(document: Document, grammar: Grammar) -> Iterator[tuple[Span, str
             if part.kind not in ("item", "paragraph") or re.search(_NO_STATEMENT, text):
                 continue
             folded = fold_case(re.sub(rf"(?m)^[ \t>]*(?:{inline.LIST_MARKER})?", "", text))
-            words = [word for word in re.findall(r"[^\W_]+|[^\s`]", folded) if not _is_punctuation(word[0])]
-            is_long = sum(len(word_pieces(word)) for word in words) >= _FEWEST_WORDS
+            words = list(filterfalse(_is_punctuation, re.findall(r"[^\W_]+|[^\s`]", folded)))
+            is_long = sum(len(word_pieces(word)) for word in words[:_FEWEST_WORDS]) >= _FEWEST_WORDS
             if is_long and all(day.loose for day in days_in(grammar, folded)):
                 code = [text[start:end].strip("` ") for start, end in inline.code_spans(text)]
                 yield (part.first, part.last), " ".join([*words, *code])
 
 
-def _is_punctuation(character: str) -> bool:
-    return unicodedata.category(character).startswith("P")
+def _is_punctuation(word: str) -> bool:
+    return len(word) == 1 and unicodedata.category(word).startswith("P")

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeVar
 
 from context_hooks.base.credentials import masked
@@ -108,8 +108,8 @@ class TfIdfIndex:
             own = vector[term]
             for other, weight in self._index[term]:
                 scores[other] += own * weight
-        scores = {other: score for other, score in scores.items() if other != one and other in among}
-        likely = highest(scores, most + 2)
+        ranked = highest(scores, len(scores))
+        likely = islice((other for other in ranked if other != one and other in among), most + 2)
         return sorted(((self.likeness(one, other), other) for other in likely), reverse=True)[:most]
 
     def shared(self, members: Sequence[int]) -> list[str]:

@@ -31,7 +31,10 @@ def _mentions_near_digits(grammar: Grammar, text: str) -> Iterator[Mention]:
         # A cell is read by itself, and so once however many rows repeat it.
         start = max(start, text.rfind("|", start, stretch.start()) + 1)
         rest = text[stretch.end() : end].partition("|")[0]
-        for mention in _mentions(grammar, text[start : stretch.end()] + rest):
+        window = text[start : stretch.end()] + rest
+        if len(stretch[0]) < 8 and stretch[0].isdigit() and not grammar.may_name_month(window):
+            continue  # One number alone is no day.
+        for mention in _mentions(grammar, window):
             yield mention._replace(start=mention.start + start, end=mention.end + start)
 
 

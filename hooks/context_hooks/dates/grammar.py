@@ -60,6 +60,9 @@ class Grammar:
     def __init__(self, words: Groups) -> None:
         self._tokenizer = DateTokenizer(words)
 
+    def may_name_month(self, text: str) -> bool:
+        return any(hit.kind.startswith("month") for hit in self._tokenizer.lexicon.phrases(text))
+
     def mentions(self, text: str) -> list[Mention]:
         """The dates in text that is already folded."""
         symbols: list[Symbol] = []

@@ -58,7 +58,7 @@ class Symbol(NamedTuple):
 class DateTokenizer:
     def __init__(self, words: Groups) -> None:
         self._also_words = set(words["doubtful"])  # Such as "may".
-        self._lexicon = Lexicon({kind: phrases for kind, phrases in words.items() if kind != "doubtful"})
+        self.lexicon = Lexicon({kind: phrases for kind, phrases in words.items() if kind != "doubtful"})
 
     def tokenize(self, text: str) -> list[Symbol]:
         """The symbols of folded text, with their places in it."""
@@ -66,7 +66,7 @@ class DateTokenizer:
         text = re.sub(r"->|=>", " >", text)
         text = re.sub(r"--|(?<= )-(?= )", lambda dash: "~".ljust(len(dash[0])), text)
         symbols: list[Symbol] = []
-        for kind, word, start, end in self._lexicon.scan(text):
+        for kind, word, start, end in self.lexicon.scan(text):
             if kind or not word.isalpha() or word in _HAN_NUMERALS:
                 for symbol in _symbols(kind, word, start, end):
                     _append(symbols, symbol)

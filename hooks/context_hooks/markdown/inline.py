@@ -75,9 +75,11 @@ def plain(text: str) -> str:
 
 def local_part(target: str) -> str:
     """The file that a link names, or "" for an address, an anchor or a placeholder."""
-    from urllib.parse import unquote
-
     path = re.sub(r":\d+(?:[-:]\d+)?$", "", re.split("[#?]", target, maxsplit=1)[0])
     if re.match(r"[A-Za-z][\w+.-]*:|//|www\.", path) or re.search(r"[{}$<>*]", path):
         return ""
+    if "%" not in path:
+        return path
+    from urllib.parse import unquote
+
     return unquote(path)

@@ -30,6 +30,8 @@ def sign_lines(document: Document, words: TrackerWords) -> set[int]:
     if b"x" in text.words:
         sent.update(n for n in words.sending_phrases.lines_in(text) if "[x]" in lines[n - 1].lower())
     waiting = words.waiting_phrases.lines_in(text)
+    if not sent and not waiting:
+        return set()
     if waiting:  # Whatever passed a round and waits for the next was sent.
         sent |= waiting & words.round_phrases.lines_in(text)
     reader = _LineReader(document, words)
