@@ -7,7 +7,7 @@ from context_hooks.agents.boot_set import Cut, ListedEntry, SharedCap, lost_betw
 from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, detected_by, dig, strings
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import Source
-from context_hooks.snapshot.paths import child, down_to, parent
+from context_hooks.snapshot.paths import child, down_to, name_of, parent
 
 CAPS = {"total_bytes": 32_768}
 
@@ -93,7 +93,7 @@ def _list_skills(loader: Loader, folders: list[str], home: str) -> None:
             reason = "Codex skips this skill: its front matter lacks a readable `name` or `description`"
             loader.report_not_loaded(path, reason, "give both as quoted text, in valid YAML")
         elif not re.search(r"allow_implicit_invocation:\s*false", policy):
-            name = str(fields.get("name") or parent(path).rpartition("/")[2])
+            name = str(fields.get("name") or name_of(parent(path)))
             loader.listed.append(ListedEntry(name, path, f"- {name}: (file: {path})"))
 
 

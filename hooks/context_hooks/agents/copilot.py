@@ -4,7 +4,7 @@ from context_hooks.agents import imports
 from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.loader import Basis, Loader, Profile, described_skills, detected_by, glob_patterns
 from context_hooks.base.errors import MAX_NESTING
-from context_hooks.snapshot.paths import child
+from context_hooks.snapshot.paths import child, name_of
 
 _MAIN, _FOLDER = ".github/copilot-instructions.md", ".github/instructions"
 
@@ -55,7 +55,7 @@ def _list_descriptions(loader: Loader) -> None:
             loader.report_not_loaded(entry.path, reason, "spell its `name` in ASCII")
     for path in loader.snapshot.walk(".github/agents", ".md"):
         if about := loader.fields(path).get("description"):
-            name = path.rpartition("/")[2].partition(".")[0]
+            name = name_of(path).partition(".")[0]
             loader.listed.append(ListedEntry(name, path, f"- {name}: {about}"))
 
 

@@ -2,6 +2,7 @@
 
 from context_hooks.agents.boot_set import ListedEntry
 from context_hooks.agents.loader import Basis, Loader, Profile, detected_by
+from context_hooks.snapshot.paths import name_of
 
 _FOLDER = ".cursor/rules"
 
@@ -26,7 +27,7 @@ def load(loader: Loader) -> None:
 
 def _is_meant_as_rule(loader: Loader, path: str) -> bool:
     """Whether an .md file is not a README, a page that a rule points to, or a copy of an .mdc file."""
-    snapshot, name = loader.snapshot, path.rpartition("/")[2]
+    snapshot, name = loader.snapshot, name_of(path)
     is_named = any(name in snapshot.text(rule) for rule in snapshot.walk(_FOLDER, ".mdc"))
     return not (name.lower() == "readme.md" or is_named or snapshot.file(f"{path}c"))
 

@@ -6,7 +6,7 @@ from context_hooks.agents import imports
 from context_hooks.agents.loader import Basis, Loader, Profile, described_skills, detected_by, dig, strings
 from context_hooks.base.errors import MAX_NESTING
 from context_hooks.base.text import clip
-from context_hooks.snapshot.paths import child, down_to
+from context_hooks.snapshot.paths import child, down_to, name_of
 
 CAPS = {"import_depth": 5}
 
@@ -26,7 +26,7 @@ def load(loader: Loader) -> None:
         for path in paths:
             imports.follow(loader, path, via, depth=depth, repeats=not flat, first="[./A-Za-z]")
     _report_words_taken_for_imports(loader)
-    project_name = loader.snapshot.names.root.rpartition("/")[2].lower()
+    project_name = name_of(loader.snapshot.names.root).lower()
     loader.add_whole(f"{home}/tmp/{project_name}/memory/MEMORY.md", "memory")
     loader.listed += described_skills(loader, (".gemini/skills", ".agents/skills", f"{home}/skills"))
     loader.mark_not_loaded(".gemini/GEMINI.md", "Gemini CLI does not look there")

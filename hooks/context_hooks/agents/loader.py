@@ -12,7 +12,7 @@ from context_hooks.base.findings import Finding
 from context_hooks.base.text import Source
 from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
-from context_hooks.snapshot.paths import child, is_dependency, parent
+from context_hooks.snapshot.paths import child, is_dependency, name_of, parent
 from context_hooks.snapshot.view import Snapshot
 
 OWN_MEMORY = "memory"
@@ -129,7 +129,7 @@ class Loader:
         """Adds a file without its front matter, unless it is missing or in the set already."""
         if source := self.read_once(path):
             document = parse(source.text)
-            self.add(source, via, "".join(document.raw[document.front :]))
+            self.add(source, via, document.after_front_matter)
         return source
 
     def fields(self, path: str) -> dict[str, object]:
@@ -213,7 +213,7 @@ def described_skills(loader: Loader, folders: Iterable[str]) -> Iterator[ListedE
     names = set()
     for path in loader.files_under(folders, "/SKILL.md"):
         fields = loader.fields(path)
-        name = str(fields.get("name") or parent(path).rpartition("/")[2])
+        name = str(fields.get("name") or name_of(parent(path)))
         if fields.get("description") and name not in names:
             names.add(name)
             yield ListedEntry(name, path, f"- {name}: {fields['description']}")

@@ -4,7 +4,7 @@ from context_hooks.agents.boot_set import Cut, SharedCap, lost_between
 from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, described_skills, dig
 from context_hooks.base.sizes import Gauge, format_limit
 from context_hooks.base.text import JS_SPACE, Source, utf8_size, utf16_size, utf16_slice
-from context_hooks.snapshot.paths import child, down_to, parent
+from context_hooks.snapshot.paths import child, down_to, name_of, parent
 from context_hooks.snapshot.recorder import FileKind
 
 CAPS = {"file_chars": 20_000, "user_chars": 4_000, "total_chars": 60_000, "file_bytes": 2 * 1024 * 1024}
@@ -93,7 +93,7 @@ def _caps(loader: Loader, workspace: str) -> dict[str, int]:
 
 def _add(loader: Loader, path: str, source: Source, caps: dict[str, int], left: int) -> int:
     """Adds a file while `left` chars of the total remain, and returns how many of them it takes."""
-    name, text = path.rpartition("/")[2], source.text.rstrip(JS_SPACE)
+    name, text = name_of(path), source.text.rstrip(JS_SPACE)
     cap = min(caps["file_chars"], caps["user_chars"]) if name == "USER.md" else caps["file_chars"]
     squeezed = left < cap
     cut, charged = _cut(name, source, text, min(cap, max(left, 0)), caps, squeezed)

@@ -3,7 +3,7 @@
 import codecs
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from context_hooks.base.credentials import masked
@@ -64,6 +64,13 @@ def split_lines(text: str) -> list[str]:
     end = "\n" if "\n" in text else "\r"
     *whole, rest = text.split(end)
     return [line + end for line in whole] + ([rest] if rest else [])
+
+
+def bare_lines(text: str) -> list[str]:
+    """The same lines without their ends."""
+    if "\r" in text:
+        return [line.rstrip("\r\n") for line in split_lines(text)]
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def utf8_size(text: str) -> int:
@@ -133,7 +140,7 @@ def bom_of(text: str) -> str:
     return BOM if text.startswith(BOM) else ""
 
 
-def line_numbers(spans: Iterable[Span]) -> set[int]:
+def line_numbers(spans: Iterable[Sequence[int]]) -> set[int]:
     return {number for first, last in spans for number in range(first, last + 1)}
 
 

@@ -104,7 +104,7 @@ def absent_field(project: Project, paths: Sequence[str], field: str) -> str:
 
 
 def _track(project: Project, path: str) -> str:
-    return project.shell.command("track", project.shell.path(path))
+    return project.shell.file_command("track", path)
 
 
 def _age(project: Project, item: Item) -> str:

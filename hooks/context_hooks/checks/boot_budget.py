@@ -130,9 +130,8 @@ def _finding(project: Project, group: Sequence[_Breach]) -> Finding:
     subjects = " and ".join(member.subject for member in group if member.boot.start == first.boot.start)
     state = f"{gauge.format(abs(gauge.used - gauge.limit))} {'over' if gauge.over else 'left'}"
     details = []
-    if folders := dict.fromkeys(
-        f"{member.boot.start}/" for member in group if member.boot.start != first.boot.start
-    ):
+    others = (f"{member.boot.start}/" for member in group if member.boot.start != first.boot.start)
+    if folders := dict.fromkeys(others):
         details.append(f"the same holds when the agent starts in {join_truncated(folders)}")
     if heaviest := next_steps.heaviest_sections(project, paths[:10]):
         details.append(f"heaviest sections: {', '.join(map(str, heaviest[:3]))}")

@@ -11,7 +11,6 @@ from context_hooks.clauses.evidence import EvidenceReader
 from context_hooks.clauses.split import Clause, clauses, has_words, leading_day
 from context_hooks.dates.grammar import Grammar
 from context_hooks.markdown.document import Document, parse
-from context_hooks.markdown.parser import Block
 from context_hooks.project.context import Project
 from context_hooks.project.rule_files import Case, rule_reader
 from context_hooks.snapshot.paths import MARKDOWN
@@ -172,7 +171,7 @@ def _dated_clauses(text: str, grammar: Grammar) -> list[_DatedClause]:
     document = parse(text)
     ends = {clause.span[0]: clause.span[1] for clause in clauses(document, grammar)}
     bullets = set()
-    for block in _with_descendants(document.blocks):
+    for block in document.all_blocks:
         if block.kind in ("heading", "paragraph", "row", "item"):
             ends.setdefault(block.first, block.last)
         if block.kind == "item":
@@ -181,12 +180,6 @@ def _dated_clauses(text: str, grammar: Grammar) -> list[_DatedClause]:
     for first, last in sorted(ends.items()):
         opening = document.prose[first - 1].strip()
         day = leading_day(grammar, opening)
-        if day and (first not in bullets or has_words(grammar, "\n".join(document.prose[first - 1 : last]))):
+        if day and (first not in bullets or has_words(grammar, document.prose_of(first, last))):
             found.append(_DatedClause((first, last), day, opening))
     return found
-
-
-def _with_descendants(blocks: Sequence[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield block
-        yield from _with_descendants(block.children)

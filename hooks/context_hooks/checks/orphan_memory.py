@@ -11,7 +11,7 @@ from context_hooks.markdown import front_matter
 from context_hooks.markdown.document import parse
 from context_hooks.project.context import Project
 from context_hooks.project.guarded_files import is_archive, is_index, memory_files
-from context_hooks.snapshot.paths import child, parent
+from context_hooks.snapshot.paths import child, name_of, parent
 
 
 def orphan_memories(project: Project) -> Iterator[Finding]:
@@ -60,5 +60,5 @@ def _unreached(project: Project, index: str, loaded: list[str]) -> list[str]:
 
 
 def _names(text: str, path: str) -> bool:
-    stem = fold_case(path.rpartition("/")[2].removesuffix(".md"))
+    stem = fold_case(name_of(path).removesuffix(".md"))
     return stem in text and bool(re.search(rf"(?<![a-z\d_-]){re.escape(stem)}(?:\.md|\]\]|\|)", text))

@@ -76,9 +76,9 @@ def _case_list(project: Project, path: str) -> Iterator[Finding]:
     if principles_only:
         details += _principles_to_join(project, path, cases)
     details += _folded_forms(groups)
-    advice = project.shell.command("fold", project.shell.path(path), "--brief")
+    advice = project.shell.file_command("fold", path, "--brief")
     if level == Severity.WARNING and any(case.is_section for case in cases):  # `fold` leaves a log alone.
-        advice = project.shell.command("plan", project.shell.path(path))
+        advice = project.shell.file_command("plan", path)
     yield Finding(
         "case-list",
         path,

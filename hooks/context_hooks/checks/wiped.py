@@ -47,7 +47,7 @@ def _wiped(project: Project, change: Change, path: str) -> Iterator[Finding]:
     advice, git = "restore the earlier text, and add to it", project.snapshot.git
     # A warning lets the commit pass, and HEAD is then another commit.
     if git and change.before.blob_id(path) and (commit := git.id_of(change.base)):
-        advice = project.shell.command("restore", project.shell.path(path), "--from", commit[:12], "--write")
+        advice = project.shell.file_command("restore", path, "--from", commit[:12], "--write")
     yield Finding("wiped", path, stub or 1, message, advice)
 
 

@@ -151,8 +151,8 @@ def _clause_at(document: Document, span: Span) -> Clause:
     """The clause for a whole section, or for a part of one that the splitter left whole."""
     section = document.section_at(span[0])
     if section.level and section.first == span[0]:
-        return Clause(span, "\n".join(document.prose[span[0] : span[1]]), section, is_section=True)
-    return Clause(span, "\n".join(document.prose[span[0] - 1 : span[1]]), section)
+        return Clause(span, document.prose_of(span[0] + 1, span[1]), section, is_section=True)
+    return Clause(span, document.prose_of(*span), section)
 
 
 def _lead(clause: Clause) -> str:

@@ -22,7 +22,7 @@ def statements(document: Document, grammar: Grammar) -> Iterator[tuple[Span, str
     """The lines and wording of each bullet and paragraph. One that names a day is a record, and no rule."""
     for block in parts_of(document.blocks):
         for part in block.children if block.kind == "quote" else [block]:
-            text = "\n".join(document.prose[part.first - 1 : part.last])
+            text = document.prose_of(part.first, part.last)
             if part.kind not in ("item", "paragraph") or re.search(_NO_STATEMENT, text):
                 continue
             folded = fold_case(re.sub(rf"(?m)^[ \t>]*(?:{inline.LIST_MARKER})?", "", text))

@@ -78,6 +78,7 @@ def clauses(document: Document, grammar: Grammar) -> list[Clause]:
 class _Splitter:
     def __init__(self, document: Document, grammar: Grammar) -> None:
         self._document, self._grammar, self._is_dated = document, grammar, cache(self._has_day)
+        self._text = document.prose_of
         self._labels = [self._labels_of(section) for section in document.sections]
         counts = Counter(label for labels in self._labels for label in set(labels))
         self._fields = {label for label, times in counts.items() if times > 1}
@@ -89,9 +90,6 @@ class _Splitter:
     def _dated_lines(self, first: int, last: int) -> list[int]:
         """The lines of a range that open with a day."""
         return [n for n in range(first, last + 1) if leading_day(self._grammar, self._document.prose[n - 1])]
-
-    def _text(self, first: int, last: int) -> str:
-        return "\n".join(self._document.prose[first - 1 : last])
 
     def _labels_of(self, section: Section) -> list[str]:
         parts = [part for part in parts_of(section.blocks) if part.kind != "row"]
@@ -136,9 +134,8 @@ class _Splitter:
         texts = [self._text(part.first, part.last) for part in parts_of(blocks)]
         if self._is_dated(section.title):
             long_texts = [text for text in texts if len(text) > 2 * _SHORT_ITEM]
-            return has_words(self._grammar, section.title) and (
-                blocks[0].kind != "list" or len(long_texts) < 2
-            )
+            is_list_of_entries = blocks[0].kind == "list" and len(long_texts) > 1
+            return has_words(self._grammar, section.title) and not is_list_of_entries
         size, dated = sum(map(len, texts)), list(filter(self._is_dated, texts))
         if len(dated) > (3 if fields else 1) or size > _LONGEST_ENTRY:
             return False
@@ -172,9 +169,8 @@ class _Splitter:
         joined = list(blocks[:1])
         for lead, block in pairwise(blocks):
             text = self._text(block.first, block.last)
-            introduces = lead.kind == "paragraph" and re.search(
-                r"[:：][* ]*$", self._text(lead.last, lead.last)
-            )
+            last_line = self._document.prose[lead.last - 1]
+            introduces = lead.kind == "paragraph" and re.search(r"[:：][* ]*$", last_line)
             is_short = block.kind == "list" and len(text) < _SHORT_ITEM * len(block.children)
             if introduces and is_short and not self._is_dated(text):
                 joined[-1] = lead._replace(last=block.last)

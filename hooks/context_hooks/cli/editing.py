@@ -9,7 +9,7 @@ import click
 
 from context_hooks.base.errors import InputError
 from context_hooks.base.sizes import format_size
-from context_hooks.base.text import pluralize, split_lines, utf8_size
+from context_hooks.base.text import bare_lines, pluralize, split_lines, utf8_size
 from context_hooks.cli import options
 from context_hooks.edits import write
 from context_hooks.edits.write import Edit
@@ -53,8 +53,8 @@ def ensure_writable(project: Project, path: str) -> None:
 def diffs(edits: Sequence[Edit]) -> Iterator[str]:
     """The diff of each edited file. The last edit is of the file that the user named, and comes first."""
     for edit in reversed(edits):
-        before = [line.rstrip("\r\n") for line in split_lines(edit.before or "")]
-        after = [line.rstrip("\r\n") for line in split_lines(edit.after)]
+        before = bare_lines(edit.before or "")
+        after = bare_lines(edit.after)
         yield from unified_diff(before, after, edit.path, edit.path, n=1, lineterm="")
         yield ""
 

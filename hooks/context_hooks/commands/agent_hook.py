@@ -22,7 +22,7 @@ from context_hooks.output import console, text
 from context_hooks.project import guarded_files
 from context_hooks.project.authorship import Authorship, authorship
 from context_hooks.project.context import Project
-from context_hooks.snapshot.paths import is_outside, is_within, parent
+from context_hooks.snapshot.paths import is_outside, is_within, name_of, parent
 from context_hooks.snapshot.sources import Change
 
 _MOST_AT_START = 8
@@ -237,7 +237,7 @@ def _head(project: Project) -> str:
 def _read_only_files(project: Project) -> list[str]:
     """The files that are read-only on disk or in HEAD. Memory is left out, as a denied note would be lost."""
     memories = guarded_files.sure_memory_files(project)
-    folders = [parent(path) for path in memories if "memor" in parent(path).rpartition("/")[2]]
+    folders = [parent(path) for path in memories if "memor" in name_of(parent(path))]
     found = set()
     for version in filter(None, (project, project.before)):
         for path in guarded_files.sized_files(version):

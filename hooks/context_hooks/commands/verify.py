@@ -95,7 +95,7 @@ class _Comparer:
         self._facts = cache(lambda text: Facts(text, project.grammar, project.phrases["rules"], keep))
 
     def compare(self, path: str) -> _Comparison:
-        *olds, new = (_text(version, path) for version in (*self._versions, self._now))
+        *olds, new = (version.checked_text(path) for version in (*self._versions, self._now))
         facts = self._facts_with_lines(olds)
         gone = {fact: line for fact, line in facts.items() if not self._facts(new).has(fact)}
         moved = {fact: home for fact, line in gone.items() if (home := self._new_home(fact, path, line))}
@@ -144,11 +144,6 @@ def _as_shown(fact: Fact, line: str) -> Fact:
     text = masked(fact.text).casefold()
     is_hidden = fact.text.casefold() in line.casefold() and text not in masked(line).casefold()
     return fact._replace(text=MASK) if is_hidden else fact
-
-
-def _text(version: Snapshot, path: str) -> str:
-    source = version.read(path)
-    return source.checked() if source else ""
 
 
 @cache

@@ -87,10 +87,10 @@ def _of_file(project: Project, path: str) -> Iterator[Saving]:
         yield saving("dead-link", [(finding.line, finding.line)], f"a dead link: {finding.message}")
     if spans := sorted(entry.span for entry in finished_entries(project, outline)):
         evidence = pluralize(len(spans), "finished entry", "finished entries")
-        yield saving("finished", spans, evidence, shell.command("prune", shell.path(path), "--all"))
+        yield saving("finished", spans, evidence, shell.file_command("prune", path, "--all"))
     if len(spans := [case.span for case in rule_reader(project).cases(path)]) > 1:
         evidence = f"{pluralize(len(spans), 'dated case')}, which principles could replace"
-        yield saving("cases", spans, evidence, shell.command("fold", shell.path(path), "--brief"))
+        yield saving("cases", spans, evidence, shell.file_command("fold", path, "--brief"))
 
 
 def _repeats(project: Project, paths: Sequence[str]) -> Iterator[Saving]:

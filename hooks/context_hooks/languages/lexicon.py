@@ -28,9 +28,9 @@ class Hit(NamedTuple):
 
 
 def is_cjk(text: str) -> bool:
-    return not text.isascii() and any(
-        "\u3040" <= char <= "\u9fff" or "\uac00" <= char <= "\ud7a3" for char in text
-    )
+    if text.isascii():
+        return False
+    return any("\u3040" <= char <= "\u9fff" or "\uac00" <= char <= "\ud7a3" for char in text)
 
 
 def normal(text: str) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from context_hooks.base.text import BOM, Span, line_numbers, split_lines, utf8_size
+from context_hooks.base.text import BOM, Span, bare_lines, line_numbers, split_lines, utf8_size
 from context_hooks.markdown import front_matter, inline, parser
 from context_hooks.markdown.parser import Block, Link
 
@@ -33,12 +33,7 @@ class Section(NamedTuple):
 class Document:
     def __init__(self, text: str) -> None:
         self.text = text
-        if "\r" in text:
-            self.lines = [line.rstrip("\r\n") for line in self.raw]
-        else:
-            self.lines = text.removeprefix(BOM).split("\n")
-            if not self.lines[-1]:
-                self.lines.pop()
+        self.lines = bare_lines(text.removeprefix(BOM))
         self.front = front_matter.length(self.lines)
 
     @cached_property
@@ -50,6 +45,14 @@ class Document:
     def body(self) -> str:
         """What the parser sees: the front matter is blank, and every line keeps its number."""
         return "\n" * self.front + "\n".join(self.lines[self.front :])
+
+    @property
+    def after_front_matter(self) -> str:
+        return "".join(self.raw[self.front :])
+
+    def prose_of(self, first: int, last: int) -> str:
+        """Some lines as one text, with code blocks and comments blank."""
+        return "\n".join(self.prose[first - 1 : last])
 
     def source(self, span: Span) -> str:
         return "\n".join(self.lines[span[0] - 1 : span[1]])
@@ -66,6 +69,11 @@ class Document:
         return parser.blocks(self.body)
 
     @cached_property
+    def all_blocks(self) -> list[Block]:
+        """The blocks at every depth, each before its children."""
+        return list(_descend(self.blocks))
+
+    @cached_property
     def links(self) -> list[Link]:
         return parser.links(self.body)
 
@@ -79,7 +87,7 @@ class Document:
 
     @cached_property
     def code_lines(self) -> frozenset[int]:
-        spans = ((block.first, block.last) for block in _descend(self.blocks) if block.kind == "code")
+        spans = ((block.first, block.last) for block in self.all_blocks if block.kind == "code")
         return frozenset(line_numbers(spans))
 
     @cached_property
@@ -87,7 +95,7 @@ class Document:
         """The lines, with front matter, code blocks and comments blank."""
         hidden = {*self.code_lines, *range(self.front + 1)}
         if "<!--" in self.text:
-            for block in _descend(self.blocks):
+            for block in self.all_blocks:
                 if block.kind == "html" and block.last > block.first:
                     seen = inline.without_comments(self.source((block.first, block.last))).split("\n")
                     hidden.update(n for n, line in enumerate(seen, block.first) if not line.strip())
@@ -151,10 +159,10 @@ class Document:
 
 
 def _descend(blocks: list[Block]) -> Iterator[Block]:
-    pending = list(blocks)
-    for block in pending:
-        pending.extend(block.children)
+    for block in blocks:
         yield block
+        if block.children:
+            yield from _descend(block.children)
 
 
 @lru_cache(maxsize=64)

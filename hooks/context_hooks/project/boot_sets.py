@@ -13,7 +13,7 @@ from context_hooks.agents.loader import AgentFileFinder, Loader
 from context_hooks.base.cache import Cache
 from context_hooks.base.errors import InputError
 from context_hooks.config import Config, Term
-from context_hooks.snapshot.paths import child, down_to, is_outside, parent
+from context_hooks.snapshot.paths import child, down_to, is_outside, name_of, parent
 from context_hooks.snapshot.view import Snapshot
 
 if TYPE_CHECKING:
@@ -166,7 +166,7 @@ def guessed_agents(selector: FileSelector, sets: Sequence[BootSet]) -> set[str]:
     for boot in sets:
         if boot.agent != CUSTOM:
             names = read.setdefault(boot.agent, {*PROFILES[boot.agent].instruction_files})
-            names.update(path.rpartition("/")[2] for path in boot.paths)
+            names.update(name_of(path) for path in boot.paths)
     finder = AgentFileFinder(selector.snapshot, selector.live)
     at_root = {boot.agent for boot in sets if not boot.start}
     guessed = set()

@@ -19,6 +19,7 @@ from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import items_if_watched, scan_trackers, tracker_words, watched_fields
 from context_hooks.snapshot.paths import MARKDOWN, child, is_dependency, is_glob, parent
 from context_hooks.trackers.records import DATE_ROLES, SENT_ROLES, SHEETS, Role, field_key
+from context_hooks.trackers.tables import spaced
 from context_hooks.trackers.watched import sheet
 
 _LABELLED = re.compile(
@@ -86,7 +87,7 @@ def described(project: Project, found: Sequence[Offer], most: int | None) -> Ite
             shown += 1
             counts = f"{pluralize(passed, 'date')} passed, {coming:,} coming"
             yield f"  {clip(offer.field, 40)} in {offer.files}: {counts}"
-            yield f"    {shell.command('track', shell.path(offer.files), '--field', offer.field)}"
+            yield f"    {shell.file_command('track', offer.files, '--field', offer.field)}"
 
 
 def _values(source: Source) -> Iterator[_Value]:
@@ -156,7 +157,7 @@ class _Ranker:
         return periods.read(self._project.grammar, days[0].text, Clues(self._project.today)).latest
 
     def _score_of_name(self, label: str) -> int:
-        label = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", label)
+        label = spaced(label)
         role, kinds = self._words.column(label).role, self._names.kinds(label)
         if "future_fields" in kinds or role in (Role.DEADLINE, *DATE_ROLES):
             return 3
@@ -175,9 +176,8 @@ def _by_folder(found: Sequence[Offer]) -> Iterator[Offer]:
                 found += group
             else:
                 paths = [offer.files for offer in group]
-                yield Offer(
-                    glob, group[0].field, paths, sorted(offer.score for offer in group)[len(group) // 2]
-                )
+                scores = sorted(offer.score for offer in group)
+                yield Offer(glob, group[0].field, paths, scores[len(group) // 2])
     yield from found
 
 

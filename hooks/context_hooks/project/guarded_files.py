@@ -14,7 +14,7 @@ from context_hooks.markdown.document import parse
 from context_hooks.project.boot_sets import agent_caps, guessed_agents
 from context_hooks.project.budgets import gauge
 from context_hooks.project.context import Project
-from context_hooks.snapshot.paths import MARKDOWN, child, is_within, parent
+from context_hooks.snapshot.paths import MARKDOWN, child, is_within, name_of, parent
 
 ARCHIVE_ENDING = "_archive.md"
 _AGENT_FILES = {name for profile in PROFILES.values() for name in profile.instruction_files} - {"MEMORY.md"}
@@ -66,7 +66,7 @@ def sure_memory_files(project: Project) -> list[str]:
 
 def is_agent_file(path: str) -> bool:
     """Whether a file has one of the names that agents load."""
-    return path.rpartition("/")[2] in _AGENT_FILES or is_index(path)
+    return name_of(path) in _AGENT_FILES or is_index(path)
 
 
 def is_index(path: str) -> bool:
@@ -175,7 +175,7 @@ def _known_sets(project: Project) -> list[BootSet]:
 def _size_limit(project: Project, path: str, limits: Sequence[Size]) -> FileLimit:
     text, declared = project.snapshot.text(path), project.declared(path).limit
     document = parse(text)
-    body = "".join(document.raw[document.front :]).strip() if declared else syntax.strip(text).text
+    body = document.after_front_matter.strip() if declared else syntax.strip(text).text
     cut = Cut("", tuple(gauge(project, size, [body]) for size in limits))
     is_certain = bool(declared) or memory_files(project).get(path) is not False
     return FileLimit(path, cut, declared=True, certain=is_certain)

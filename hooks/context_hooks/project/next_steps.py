@@ -43,14 +43,14 @@ def move_command(project: Project, part: SizedSection, to: str) -> str:
     sections = parse(project.snapshot.text(part.path)).sections
     ambiguous = sum(fold_case(printable(section.title)) == fold_case(title) for section in sections) > 1
     which = ["--section", title, *(["--line", str(part.section.first)] if ambiguous else [])]
-    return shell.command("move", shell.path(part.path), *which, "--to", shell.path(to.replace("NAME", stem)))
+    return shell.file_command("move", part.path, *which, "--to", shell.path(to.replace("NAME", stem)))
 
 
 def plan_command(project: Project, paths: Iterable[str]) -> str:
     """The `plan` command for the first of these files that may be changed."""
     for path in paths:
         if not project.declared(path).read_only:
-            return project.shell.command("plan", project.shell.path(path))
+            return project.shell.file_command("plan", path)
     return "ask the owner of these read-only files to shorten them"
 
 

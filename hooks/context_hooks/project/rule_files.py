@@ -63,7 +63,7 @@ class _Copy(NamedTuple):
 
 class RuleFileReader:
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self._project, self._text = project, project.snapshot.checked_text
         self._cached = project.cache.file("clauses", str(project.own_languages))
         self.index = cache(self._index)
 
@@ -81,10 +81,6 @@ class RuleFileReader:
         from context_hooks.clauses.groups import ClauseIndex
 
         return ClauseIndex(self.document(path), cases, self._project.phrases["rules"], self._project.grammar)
-
-    def _text(self, path: str) -> str:
-        source = self._project.snapshot.read(path)
-        return source.checked() if source else ""
 
     def document(self, path: str) -> Document:
         return parse(self._text(path))

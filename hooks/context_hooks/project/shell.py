@@ -65,3 +65,7 @@ class Shell:
     def command(self, *words: str) -> str:
         """A `context-hooks` command, with the limits that are in force."""
         return " ".join([self.program, *map(quote, [*words, *self._flags])])
+
+    def file_command(self, name: str, file: str, *words: str) -> str:
+        """A command whose first argument is a file of the project."""
+        return self.command(name, self.path(file), *words)

@@ -85,9 +85,8 @@ def _places(git: Git, commit_of: Mapping[RowKey, str]) -> dict[str, tuple[set[st
     places: dict[str, tuple[set[str], Counter[RowKey]]] = defaultdict(lambda: (set(), Counter()))
     # Git tries each word on each line, so with many rows it is quicker to get more lines back.
     words = matcher.by_word if len(matcher.by_word) <= _MOST_WORDS else matcher.common_words
-    for commit, path, line in git.grep(
-        words, commits, [f"*{ending}" for ending in (*MARKDOWN, ".csv", ".tsv")]
-    ):
+    patterns = [f"*{ending}" for ending in (*MARKDOWN, ".csv", ".tsv")]
+    for commit, path, line in git.grep(words, commits, patterns):
         for key in (key for key in matcher.rows_in(line) if commit_of[key] == commit):
             places[commit][0].add(path)
             places[commit][1][key] += 1

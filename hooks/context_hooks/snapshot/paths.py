@@ -31,6 +31,11 @@ def parent(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+def name_of(path: str) -> str:
+    """The last part of a path."""
+    return path.rpartition("/")[2]
+
+
 def child(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 

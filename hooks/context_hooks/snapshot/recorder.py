@@ -48,9 +48,10 @@ class Lookups:
 
     def concerns(self, path: str) -> bool:
         """Whether a change to this path could change an answer."""
-        return path.lower() in self.asked or any(
-            path.startswith(folder) and f"/{path}".endswith(endings) for folder, endings in self.searched
-        )
+        if path.lower() in self.asked:
+            return True
+        rooted = f"/{path}"
+        return any(path.startswith(folder) and rooted.endswith(endings) for folder, endings in self.searched)
 
     def concerns_any(self, paths: Iterable[str]) -> bool:
         """Whether a change to one of these files could, or to a folder that it brings or takes with it."""

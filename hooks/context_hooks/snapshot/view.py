@@ -18,7 +18,7 @@ from context_hooks.base.text import Source, decode
 from context_hooks.snapshot import paths
 from context_hooks.snapshot.git import GONE, Commit, Entries, Git
 from context_hooks.snapshot.names import PathResolver
-from context_hooks.snapshot.paths import MARKDOWN, child, down_to, is_outside, parent
+from context_hooks.snapshot.paths import MARKDOWN, child, down_to, is_outside, name_of, parent
 from context_hooks.snapshot.recorder import FileKind
 
 DISK = "disk"
@@ -99,7 +99,7 @@ class Snapshot:
     def _by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in self._markdown:
-            found[path.rpartition("/")[2]].append(path)
+            found[name_of(path)].append(path)
         return found
 
     @cached_property
@@ -225,7 +225,7 @@ class Snapshot:
         if not all(ending.endswith(MARKDOWN) for ending in endings):
             among = self._paths
         elif all("/" in ending for ending in endings):
-            among = sorted({path for ending in endings for path in self._by_name[ending.rpartition("/")[2]]})
+            among = sorted({path for ending in endings for path in self._by_name[name_of(ending)]})
         else:
             among = self._markdown
         return [path for path in among if path.endswith(loose) and f"/{path}".endswith(endings)]
@@ -292,6 +292,11 @@ class Snapshot:
         """A file's text, which is empty when the file is missing or cannot be read."""
         source = self.read(path)
         return source.text if source else ""
+
+    def checked_text(self, path: str) -> str:
+        """A file's text, which is empty when the file is missing. Raises InputError if it cannot be read."""
+        source = self.read(path)
+        return source.checked() if source else ""
 
     def checked_out(self, source: Source) -> Source:
         """A file with the line ends that git gives it on disk, where the agent reads it."""

@@ -47,9 +47,9 @@ class GroupFacts:
         }
         if any(map(self.words.has_date, cells)):
             return True
-        return not column.is_guess and all(
-            self.words.status.is_no_result(cell) or any(map(str.isdigit, cell)) for cell in cells
-        )
+        if column.is_guess:
+            return False
+        return all(self.words.status.is_no_result(cell) or any(map(str.isdigit, cell)) for cell in cells)
 
     def label(self, *roles: Role) -> str:
         return next((column.label for column in self.group.columns if column.role in roles), "")
@@ -286,12 +286,12 @@ class RowFacts:
     def result(self) -> str:
         """The result, from any cell, a note or the heading. A name counts only in its brackets."""
         status, heading = self._status, self.group.heading
+        if Status.DECIDED in self._said:
+            return self._said[Status.DECIDED]
+        if self.group.heading_status == Status.DECIDED and status.is_only_result(heading):
+            return heading
         brackets = [name.partition("(")[2] for name in self.texts(Role.NAME)[:1]]
         found = chain(
-            [self._said.get(Status.DECIDED, "")],
-            [heading]
-            if self.group.heading_status == Status.DECIDED and status.is_only_result(heading)
-            else [],
             filterfalse(status.is_no_result, self._results),
             filter(status.notes_result, [*self.texts(Role.UNKNOWN, Role.NOTE, Role.RANK), *brackets]),
             filter(status.notes_placing, self.texts(Role.STATUS, Role.NOTE, Role.RANK)),
@@ -304,11 +304,9 @@ class RowFacts:
         if Status.UNSENT in self._said:
             return self._said[Status.UNSENT]
         is_out = Status.SENT in self._said or Status.WAITING in self._said or self.day_sent
-        return (
-            ""
-            if is_out or self.group.heading_status not in (Status.UNSENT, Status.DECIDED)
-            else self.group.heading
-        )
+        if not is_out and self.group.heading_status in (Status.UNSENT, Status.DECIDED):
+            return self.group.heading
+        return ""
 
     @cached_property
     def unknown_status(self) -> str:

@@ -218,6 +218,5 @@ class _SectionReader:
         """Whether a plain line among an item's fields is one more of them, and not the next item's title."""
         if not owner.fields or line.is_title:
             return False
-        return bool(re.match(r"[^:：]{1,60}[:：]\s*\S", line.text)) or self._words.status.notes_result(
-            line.text
-        )
+        has_label = bool(re.match(r"[^:：]{1,60}[:：]\s*\S", line.text))
+        return has_label or self._words.status.notes_result(line.text)

@@ -124,9 +124,8 @@ class FileReader:
         watches = self.declarations.watches
         found = [self._watched(line, day) for line, day in watches.items()]
         for reading in (reading for group in self.groups for reading in self.readings_of(group)):
-            if reading.decision.outcome == Outcome.DECIDED or not watches.keys() & line_numbers(
-                [reading.span]
-            ):
+            has_mark = watches.keys() & line_numbers([reading.span])
+            if reading.decision.outcome == Outcome.DECIDED or not has_mark:
                 found.append(reading)
         return found
 

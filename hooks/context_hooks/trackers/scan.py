@@ -27,9 +27,8 @@ def scan_file(path: str, text: str, words: TrackerWords, configured: bool) -> Fi
     holding = {document.section_at(line).first for line in signs}
     for section in document.sections:
         # A heading's status may hold for its subsections too.
-        if section.first in holding or any(
-            above.first in signs for above in document.headings_over(section.first)
-        ):
+        is_under_sign = any(above.first in signs for above in document.headings_over(section.first))
+        if section.first in holding or is_under_sign:
             near += reader.groups_in(section)
     # The other sections hold no tracker, and matter only for the result that they may give an item.
     return summarize(reader) if any(map(reader.is_tracker, near)) else None
@@ -86,9 +85,8 @@ def _deduplicated(readings: Sequence[Reading]) -> list[Submission]:
     by_name = defaultdict(list)
     for reading in readings:
         if reading.submission:
-            by_name["" if is_one_note and reading in notes else normal(reading.submission.name)].append(
-                reading
-            )
+            name = "" if is_one_note and reading in notes else normal(reading.submission.name)
+            by_name[name].append(reading)
     return sorted((item for same in by_name.values() for item in _distinct(same)), key=lambda item: item.line)
 
 

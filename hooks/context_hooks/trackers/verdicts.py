@@ -72,9 +72,8 @@ def leans_on_today(timing: Timing, submission: Submission, grammar: Grammar, tod
     sent, deadline = (periods.read(grammar, text, clues) for text in (submission.sent, submission.deadline))
     if not timing.period.latest:
         return bool(sent.assumed)
-    return bool(timing.period.assumed) and not any(
-        each.latest and not each.assumed for each in (sent, deadline)
-    )
+    has_sure_day = any(period.latest and not period.assumed for period in (sent, deadline))
+    return bool(timing.period.assumed) and not has_sure_day
 
 
 def judge(path: str, submission: Submission, timing: Timing, today: date, soon_days: int) -> Item:

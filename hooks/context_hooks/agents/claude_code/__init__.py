@@ -8,7 +8,7 @@ from typing import Any
 from context_hooks.agents.claude_code import listing, memory
 from context_hooks.agents.claude_code.instructions import Instructions
 from context_hooks.agents.loader import AgentFileFinder, Basis, Loader, Profile, dig, strings
-from context_hooks.snapshot.paths import child, down_to, is_outside
+from context_hooks.snapshot.paths import child, down_to, is_outside, name_of
 
 CAPS = {
     "memory_lines": 200,
@@ -120,7 +120,7 @@ def _add_chosen(loader: Loader, folders: list[str], kind: str, name: object) -> 
     if not name:
         return False
     for path in loader.files_under([child(folder, kind) for folder in folders], ".md"):
-        if name in (loader.fields(path).get("name"), path.rpartition("/")[2].removesuffix(".md")):
+        if name in (loader.fields(path).get("name"), name_of(path).removesuffix(".md")):
             return loader.add_body(path, kind) is not None
     return False
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from context_hooks.agents.imports import Flaw, needs_dot
 from context_hooks.base.text import BOM, JS_SPACE
 from context_hooks.markdown import inline, parser
+from context_hooks.snapshot.paths import name_of
 
 _IMPORT = r"(?:^|(?<=\s)|(?P<opener>(?<=[(\"'])))@(?P<target>(?:[^\s\\]|\\ ){1,1024}+)(?![^\s\\])"
 _PUNCTUATION = ".,;:!?)]}"
@@ -115,7 +116,7 @@ def _html_lines(body: str) -> Iterator[parser.Run]:
 
 def flaw(target: str) -> Flaw | None:
     """Why the import of a file that exists is not followed, and what to do."""
-    stem, _, kind = target.rstrip("/").rpartition("/")[2].rpartition(".")
+    stem, _, kind = name_of(target.rstrip("/")).rpartition(".")
     if not re.match(r"~/|[/A-Za-z0-9._-]", target):
         return needs_dot(target)
     if target[-1] in _PUNCTUATION:

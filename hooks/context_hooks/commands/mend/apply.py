@@ -24,7 +24,7 @@ def command(plan_file: BinaryIO, for_real: bool, **given: Any) -> None:
     is_bare_index = plan.file == "MEMORY.md" and not project.snapshot.file(plan.file)
     project, source = editing.open_file(project, plan.file if is_bare_index else names.absolute(plan.file))
     if source.sha256 != plan.sha256:
-        again = project.shell.command("plan", project.shell.path(source.path))
+        again = project.shell.file_command("plan", source.path)
         raise InputError(
             f"{source.path}: has changed since this plan was made; nothing was changed. Run: {again}"
         )

@@ -12,7 +12,7 @@ from context_hooks.edits import lines
 from context_hooks.edits.write import Edit
 from context_hooks.markdown import inline
 from context_hooks.markdown.document import ENTRY_SEPARATOR, Document
-from context_hooks.snapshot.paths import parent
+from context_hooks.snapshot.paths import name_of, parent
 
 
 def receive(
@@ -124,7 +124,7 @@ def _front_matter(path: str, summary: str) -> list[str]:
     """What a new file needs at its top before its agent will use it."""
     if not is_skill(path):
         return ["---", "alwaysApply: true", "---", ""] if path.endswith(".mdc") else []
-    name = parent(path).rpartition("/")[2]
+    name = name_of(parent(path))
     if not re.fullmatch(r"[a-z0-9]+(?:-[a-z0-9]+)*", name) or len(name) > 64:
         raise InputError(f"{path}: agents skip a skill unless its folder is named in a-z, digits and hyphens")
     description = json.dumps(f"{summary.rstrip('.')}. Use when a task involves this.", ensure_ascii=False)

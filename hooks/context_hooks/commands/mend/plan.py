@@ -167,7 +167,7 @@ def _instructions(project: Project, path: str, has_finished: bool) -> Iterator[s
         what = f"{join_truncated(imported)} ({format_size(sum(imported.values()))})"
         yield f"This file imports {what}. Drop the @ of an import, and that file loads only on demand."
     if has_finished:
-        prune = project.shell.command("prune", project.shell.path(path), "--all")
+        prune = project.shell.file_command("prune", path, "--all")
         yield f"For the entries that say they are finished, there is also: {prune}"
     yield ""
 
@@ -189,7 +189,7 @@ def _listings(
 
     legend = ["# Each row is a range that a step can take. --all lists every entry, at greater length."]
     if len(sections) > 1:
-        opener = project.shell.command("plan", project.shell.path(path), "--section", "HEADING")
+        opener = project.shell.file_command("plan", path, "--section", "HEADING")
         legend.append(f"# To open a section: {opener}")
     for depth in sorted({len(section.above) for section in sections}, reverse=True):
         shown = [section for section in sections if len(section.above) <= depth]

@@ -92,7 +92,7 @@ def _other_ways(project: Project, path: str) -> list[str]:
     shell = project.shell
     return [
         "  `--section HEADING` archives a section that you name, and a plan takes any entries.",
-        f"  help: {shell.command('plan', shell.path(path))}",
+        f"  help: {shell.file_command('plan', path)}",
     ]
 
 

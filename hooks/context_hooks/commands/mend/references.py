@@ -80,7 +80,7 @@ class Rebaser:
         self._source, self._destination = source, destination
 
     def rebased(self, leaving: Collection[int]) -> dict[int, str]:
-        """The new text of link line that changes. Raises InputError if a private path would be published."""
+        """The new text of each line that changes. Raises InputError if a private path would be published."""
         document = self._document
         wanted = lines_of(definitions_used(document, leaving)).union(leaving)
         moved = {anchor_of(section.title) for section in document.sections[1:] if section.first in leaving}

@@ -118,7 +118,7 @@ class Remainder:
         for (first, last), section, _ in self._outline.entries:
             if first in leaving:
                 of_cases = [case.day for case in cases if case.span[0] <= last and first <= case.span[1]]
-                text = "\n".join(document.prose[first - 1 : last])
+                text = document.prose_of(first, last)
                 days += of_cases or _days(project, text) or _days(project, section.title)
         return sorted(set(days))
 

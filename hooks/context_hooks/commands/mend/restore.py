@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from context_hooks.base.errors import InputError
-from context_hooks.base.text import BOM, split_lines
+from context_hooks.base.text import BOM, bare_lines
 from context_hooks.cli import editing, options
 from context_hooks.edits import write
 from context_hooks.edits.lines import appended
@@ -26,7 +26,7 @@ def command(file: str, origin: str, for_real: bool, **given: Any) -> None:
     earlier = _earlier_text(project.snapshot, edit.path, origin).removeprefix(BOM)
     if not earlier:
         raise InputError(f"{origin}: has no text of {edit.path}")
-    lines = [line.rstrip("\r\n") for line in split_lines(earlier)]
+    lines = bare_lines(earlier)
     edits = [edit._replace(after=appended(edit.after, lines, like=earlier))]
     advice = "The earlier text goes at the end. Afterwards, remove what is doubled or unwanted."
     editing.conclude(project, edits, [*editing.sizes(edits), advice], for_real)
@@ -36,5 +36,4 @@ def _earlier_text(snapshot: Snapshot, path: str, origin: str) -> str:
     if os.path.isfile(origin):
         return write.begin(snapshot, snapshot.names.typed(origin)).after
     before = at_commit(snapshot, origin)
-    source = before.read(path) if before.blob_id(path) else None
-    return source.checked() if source else ""
+    return before.checked_text(path) if before.blob_id(path) else ""

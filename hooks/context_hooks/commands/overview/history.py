@@ -16,9 +16,9 @@ from context_hooks.base.text import clip, pluralize
 from context_hooks.cli import options
 from context_hooks.output import console, json_format
 from context_hooks.project.context import Project
-from context_hooks.project.growth import boot_sizes
 from context_hooks.project.guarded_files import file_limits
-from context_hooks.snapshot.git import Commit
+from context_hooks.snapshot.git import GONE, Commit, Entries, Git
+from context_hooks.snapshot.view import Mode, Snapshot
 
 SHALLOW = "This is a shallow clone, so earlier history is missing; `git fetch --unshallow` brings it."
 
@@ -71,11 +71,51 @@ def build_history(project: Project, since: date | None = None, with_progress: bo
     commits = commits[max(skipped - 1, 0) :]  # The commit before the first gives the size to start from.
     shown = console.progress(commits, "Reading commits") if with_progress else commits
     points, before = [], 0
-    for commit, size in zip(shown, boot_sizes(project, git, commits), strict=True):
+    for commit, size in zip(shown, _boot_sizes(project, git, commits), strict=True):
         if size != before and commit.day >= since:
             points.append(Point(commit, size, size - before))
         before = size
     return History(points, _limits(project), bool(git.shallow))
+
+
+def _boot_sizes(project: Project, git: Git, commits: Sequence[Commit]) -> Iterator[int]:
+    """The size at each of some consecutive commits. Only those that no earlier run measured are read."""
+    # Today's attributes and filters decide how every commit's files are read.
+    attributes = [entry for path, entry in git.index.items() if path.endswith(".gitattributes")]
+    cache = project.cache.file("history", repr([project.config, attributes, git.has_filters]))
+    missing = [number for number, commit in enumerate(commits) if cache.get(commit.id) is None]
+    measured = _measured(project, git, commits[missing[0] : missing[-1] + 1]) if missing else iter(())
+    for number, commit in enumerate(commits):
+        if missing and missing[0] <= number <= missing[-1]:
+            cache.put(commit.id, next(measured))
+        yield cache.get(commit.id)
+    if not project.snapshot.recorder.uncacheable:
+        project.cache.save()
+
+
+def _measured(project: Project, git: Git, commits: Sequence[Commit]) -> Iterator[int]:
+    snapshot = Snapshot(project.snapshot.names, git, git.tree(commits[0].id), Mode.COMMIT)
+    size = _largest(project, snapshot)
+    yield size
+    pending: Entries = {}
+    for changes in git.last_changes(commits[-1].id, len(commits) - 1):
+        pending |= changes
+        if any(_matters(snapshot, path, entry) for path, entry in changes.items()):
+            snapshot, pending = snapshot.followed_by(pending), {}
+            size = _largest(project, snapshot)
+        yield size
+
+
+def _matters(measured: Snapshot, path: str, entry: str) -> bool:
+    """Whether a new entry could change a measurement, which knows all that it looked at or looked for."""
+    before = measured.entries.get(path, GONE)
+    if all(each == GONE or each.startswith("100") for each in (before, entry)):
+        return measured.lookups.concerns_file(path, before != GONE, entry != GONE)
+    return measured.lookups.concerns_any([path])
+
+
+def _largest(project: Project, snapshot: Snapshot) -> int:
+    return max((boot.size for boot in project.at(snapshot).boot_sets), default=0)
 
 
 def _limits(project: Project) -> list[Limit]:
@@ -83,12 +123,12 @@ def _limits(project: Project) -> list[Limit]:
     limits = [Limit(amount, "budget")] if unit == "bytes" else []
     blocking = [limit.cut for limit in file_limits(project) if limit.certain and not limit.declared]
     largest = max(project.boot_sets, key=lambda boot: boot.size, default=None)
+    # Codex's is the one cap that is on a whole set and in bytes, as the chart is.
     for boot in project.boot_sets:
-        # Codex's is the one cap that is on a whole set and in bytes, as the chart is.
-        is_charted = (
-            largest and boot.files and boot.paths == largest.paths and boot.agent == codex.PROFILE.name
-        )
-        if is_charted and (cut := boot.files[-1].cut) and cut in blocking:
+        if boot.agent != codex.PROFILE.name or not largest or boot.paths != largest.paths:
+            continue
+        cut = boot.files[-1].cut if boot.files else None
+        if cut and cut in blocking:
             return sorted([*limits, Limit(cut.gauges[0].limit, "Codex's cut")])
     return limits
 
@@ -148,9 +188,8 @@ def _chart(points: Sequence[Point], limits: Sequence[Limit]) -> Iterator[str]:
     sizes = [points[bisect_right(places, (column + 1) / _WIDTH) - 1].size for column in range(_WIDTH)]
     step = max(*sizes, *(limit.size for limit in limits), 1) / _HEIGHT
     if limits and (lowest_row := int(limits[0].size / step + 1e-9)):
-        step = (
-            limits[0].size / lowest_row
-        )  # So that a bar passes that line exactly when it is over the limit.
+        # A bar then passes that line exactly when it is over the limit.
+        step = limits[0].size / lowest_row
     limit_at = {math.ceil(limit.size / step - 1e-9): limit for limit in reversed(limits)}
     heights = [math.ceil(size / step - 1e-9) for size in sizes]
     for row in range(_HEIGHT, 0, -1):

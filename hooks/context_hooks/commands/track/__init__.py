@@ -102,7 +102,7 @@ def _overview(project: Project, most: int | None) -> Iterator[str]:
         yield from ("", "Files that may await a result:")
     for path, mention in mentions[:most]:
         yield f"  {path}:{mention.line}: {mention.text}"
-        yield f"    {project.shell.command('track', project.shell.path(path))}"
+        yield f"    {project.shell.file_command('track', path)}"
     if most and (max(len(rows), len(mentions)) > most or 2 * len(fields) > len(offered)):
         yield from ("", f"For the rest: {project.shell.command('track', '--all')}")
 
@@ -117,9 +117,7 @@ def _best_mentions(project: Project) -> list[tuple[str, Mention]]:
             best.append((source.path, Mention.of_item(scan.undated[0])))
             continue
         waiting = scan.waiting if scan else ()
-        watched = line_numbers((item.span[0], item.span[1]) for item in waiting) | {
-            item.table for item in waiting
-        }
+        watched = line_numbers(item.span for item in waiting) | {item.table for item in waiting}
         mentions = finder.mentions(source.path, Document(source.text))
         if unwatched := [mention for mention in mentions if mention.line not in watched]:
             best.append((source.path, max(unwatched, key=lambda mention: mention.weight)))

@@ -34,9 +34,8 @@ def declare_trackers(project: Project, edit: Edit, at_line: int | None) -> tuple
     if remarks:
         remarks.insert(0, f"{path}: these date fields can be watched as they are:")
     if not path.endswith(MARKDOWN):
-        return edit, remarks or [
-            f"{path}: no column has dates to come due; add one, and name it with --field"
-        ]
+        advice = f"{path}: no column has dates to come due; add one, and name it with --field"
+        return edit, remarks or [advice]
     reader = FileReader(path, document, tracker_words(project), path in configured_trackers(project))
     mentions = list(MentionFinder(project).mentions(path, document))
     scan = scan_trackers(project.with_paths([path])).files.get(path)
@@ -71,11 +70,11 @@ def _tracker_tables(reader: FileReader, mentions: Sequence[Mention]) -> Iterator
     """
     submitted = {mention.line for mention in mentions if mention.is_plain}
     for group in reader.groups:
+        if group.group.form != Form.TABLE:
+            continue
         has_submitted_row = any(row.record.span[0] in submitted and not row.placeholder for row in group.rows)
         is_ruled_out = group.legend or group.other_subject
-        if group.group.form == Form.TABLE and (
-            reader.is_tracker(group) or (has_submitted_row and not is_ruled_out)
-        ):
+        if reader.is_tracker(group) or (has_submitted_row and not is_ruled_out):
             yield group
 
 
@@ -113,16 +112,16 @@ def _has_dates_elsewhere(group: GroupFacts) -> bool:
 def _with_column(document: Document, table: Table) -> dict[int, str]:
     """The table's lines with one more cell at the end. A short row is filled up to that cell."""
     width = len(table.header.cells)
-    is_aligned = (
-        len({len(document.lines[row.line - 1].rstrip()) for row in [table.header, *table.rows[:1]]}) == 1
-    )
+    lengths = {len(document.lines[row.line - 1].rstrip()) for row in [table.header, *table.rows[:1]]}
+    is_aligned = len(lengths) == 1
     blank = " " * len(_COLUMN) + " " if is_aligned else ""
     divider = document.lines[table.header.line].strip("> ")
-    dashes = (
-        f" {'-' * len(_COLUMN)} "
-        if " " in divider
-        else "-" * (len(_COLUMN) + 2 if is_aligned or len(divider) > 6 * width else 3)
-    )
+    if " " in divider:
+        dashes = f" {'-' * len(_COLUMN)} "
+    elif is_aligned or len(divider) > 6 * width:
+        dashes = "-" * (len(_COLUMN) + 2)
+    else:
+        dashes = "---"
     cells = {table.header.line: (f" {_COLUMN} ", 0), table.header.line + 1: (dashes, 0)}
     cells |= {
         row.line: (f" {blank}", width - len(row.cells)) for row in table.rows if len(row.cells) <= width
@@ -151,16 +150,15 @@ def _mark_advice(
     mentions: Sequence[Mention],
 ) -> Iterator[str]:
     """What to do about the items that have no date, and the lines outside tables that may be items."""
-    in_items = line_numbers((item.span[0], item.span[1]) for item in waiting)
+    in_items = line_numbers(item.span for item in waiting)
     announced = {mention.line: mention.announced for mention in mentions if mention.line not in in_items}
     announced |= {item.line: "" for item in waiting if not item.dates}
     if any(line <= document.front for line in announced):  # A comment there would break the YAML.
-        command = project.shell.command("track", project.shell.path(path), "--field", "next_check")
+        command = project.shell.file_command("track", path, "--field", "next_check")
         yield f"{path}: add a key such as `next_check: {project.today + _SUGGESTED_WAIT}`, and run: {command}"
     in_tables = {row.line for table in tables(document.prose) for row in (table.header, *table.rows)}
-    for line in [line for line in sorted(announced.keys() - in_tables) if line > document.front][
-        :_MOST_MARKS
-    ]:
+    markable = [line for line in sorted(announced.keys() - in_tables) if line > document.front]
+    for line in markable[:_MOST_MARKS]:
         day = periods.read(project.grammar, announced[line], Clues(project.today)).latest
         guess = "" if day else ", with the day on which you expect the result"
         mark = f"<!-- context-hooks: watch {day or project.today + _SUGGESTED_WAIT} -->"
