@@ -50,12 +50,12 @@ class Lexicon:
 
     @cached_property
     def _kinds(self) -> dict[tuple[str, ...], str]:
-        return {
-            tuple(tokens(normal(phrase))): kind
-            for layer in self.layers
-            for kind, phrases in layer.items()
-            for phrase in phrases
-        }
+        kinds: dict[tuple[str, ...], str] = {}
+        for layer in self.layers:
+            for kind, phrases in layer.items():
+                folded = normal("\0".join(phrases)).split("\0")
+                kinds |= dict.fromkeys(map(tuple, map(re.compile(_TOKEN).findall, folded)), kind)
+        return kinds
 
     @cached_property
     def _starting(self) -> dict[str, list[tuple[str, ...]]]:
