@@ -11,6 +11,8 @@ import pytest
 from support import stories
 from support.scratch import BIN, CASES, OVERDUE, bulk, entries
 
+pytestmark = pytest.mark.slow
+
 INIT = ("init", "--repo", "https://example.invalid/hooks", "--rev", "v1")
 LOCKED = "---\nread_only: true\n---\nBe kind.\n"
 
@@ -157,7 +159,6 @@ def project(repo):
     return repo
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", CLIENTS)
 def test_a_session(project, kind):
     client = kind(project)
@@ -372,7 +373,6 @@ def test_a_change_that_the_same_command_commits_is_reported(project):
     assert "read-only" in said and "wiped" in said and "did not make this change, leave it" in said
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -7,6 +7,8 @@ import pytest
 
 from support.scratch import HOOKS, OVERDUE, Repo, bulk
 
+pytestmark = pytest.mark.slow
+
 BIG, SMALL = bulk(70_000), "Be brief.\n"
 BY_HAND = {"PRE_COMMIT": "1"}
 

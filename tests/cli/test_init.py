@@ -9,6 +9,8 @@ from pre_commit.clientlib import load_config
 from context_hooks.base import yaml_nodes
 from support.scratch import HOOKS, OVERDUE, entries
 
+pytestmark = pytest.mark.slow
+
 INIT = ("init", "--repo", "https://example.org/context-hooks", "--rev", "1234567")
 OTHER = (
     "repo: local\n{0}  hooks:\n{0}    - {{id: mine, name: mine, entry: 'true', language: system}}  # mine\n"
@@ -88,7 +90,6 @@ def test_init_adds_to_a_pre_commit_config_that_husky_runs(repo):
     assert "boot-budget" in repo.read(".pre-commit-config.yaml")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("types", [[], ["commit-msg", "pre-commit"]])
 def test_the_printed_commands_keep_the_hook_types_of_a_repository(repo, types):
     if types:

@@ -16,6 +16,8 @@ from context_hooks.output import console
 from context_hooks.project import shell
 from support.scratch import Repo, bulk, entries
 
+pytestmark = pytest.mark.slow
+
 SHELLS = {
     "sh": ["-c"],
     "pwsh": ["-NoProfile", "-Command"],

@@ -11,6 +11,8 @@ import pytest
 from support.scratch import CASES, HOOKS, bulk, entries, tracker
 from support.stories import ROOT, TODAY
 
+pytestmark = pytest.mark.slow
+
 SKILL = "---\nname: a\ndescription: Kneads.\n---\n"
 VERSIONS = {
     "CLAUDE.md": [
@@ -52,7 +54,6 @@ def change(repo, rng):
         repo.stage()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_every_answer_equals_that_of_a_run_with_no_cache(repo, seed):
     rng, cache = random.Random(seed), repo.path(".git/context-hooks")
@@ -76,7 +77,6 @@ def test_every_answer_equals_that_of_a_run_with_no_cache(repo, seed):
         kept.rename(cache)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", [*HOOKS, "context-hooks check --local"])
 def test_a_commit_that_edits_only_code_imports_no_parser(repo, command):
     repo.commit({name: versions[-1 if "docs" in name else 0] for name, versions in VERSIONS.items()})

@@ -10,6 +10,8 @@ import pytest
 from support.scratch import CASES, HOOKS, OVERDUE, bulk, entries, tracker
 from support.stories import DATA
 
+pytestmark = pytest.mark.slow
+
 NASTY = "<script>alert(1)</script> \x1b[31m ##[error] 100%0A 한글 中文"
 
 

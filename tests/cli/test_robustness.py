@@ -17,6 +17,8 @@ from context_hooks.config import keys
 from support import extremes
 from support.scratch import BIN, CASES, HOOKS, OVERDUE, Repo, bulk, entries, tracker
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("hook", HOOKS[:3])
 @pytest.mark.parametrize("data", [b"ok\n\xb1\xd4\xc4\xa2\n", b"binary\0"], ids=["cp949", "binary"])
@@ -70,7 +72,6 @@ def test_unrelated_unreadable_markdown_is_skipped_and_named(repo):
     assert "latin.md" in repo.refusal("announcement-date-monitor")
 
 
-@pytest.mark.slow
 def test_a_boot_file_past_the_size_limit_is_still_over_budget(repo):
     repo.stage({"CLAUDE.md": b"x" * (MAX_FILE_BYTES + 1)})
     assert repo.data("boot-budget")["boot"][0]["bytes"] == MAX_FILE_BYTES + 1
@@ -113,20 +114,17 @@ def test_yaml_past_a_limit(repo, text, message):
     assert message in repo.refusal("boot-budget")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", extremes.RUNS)
 def test_a_long_run_hides_no_finding(repo, name):
     repo.stage({"CLAUDE.md": f"{CASES}\n{OVERDUE}\n# More\n\n{extremes.long_run(name, 80_000)}"})
     assert {"case-list", "due"} <= set(repo.rules("context-hooks", "check"))
 
 
-@pytest.mark.slow
 def test_a_megabyte_line_and_100_000_rows(repo):
     repo.stage({"MEMORY.md": "word " * 200_000, "contests.md": extremes.many_rows(100_000)})
     assert repo.rules("context-hooks", "check") == ["truncated", "due"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "env",
     [
@@ -174,7 +172,6 @@ def test_a_closed_pipe_keeps_the_verdict_and_is_silent(repo):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
-@pytest.mark.slow
 def test_no_state_of_the_cache_changes_a_verdict(repo):
     repo.stage({"CLAUDE.md": CASES, "contests.md": OVERDUE, ".context-hooks.yaml": "boot: {total: 2026B}"})
     repo.run("rm", "-r", ".git/context-hooks")
@@ -200,7 +197,6 @@ def test_no_state_of_the_cache_changes_a_verdict(repo):
     assert repo.data("context-hooks", "check") == cold
 
 
-@pytest.mark.slow
 def test_the_number_of_git_processes_does_not_grow_with_the_files(repo):
     def processes(number):
         repo.commit(
@@ -236,7 +232,6 @@ SNIPPETS = [
 ]
 
 
-@pytest.mark.slow
 @settings(max_examples=40)
 @example("Submitted\n\n|\n|-|\n|\n")
 @given(st.lists(st.sampled_from(SNIPPETS) | st.text(max_size=5), max_size=30).map("".join))
@@ -271,7 +266,6 @@ YAML = [
 ]
 
 
-@pytest.mark.slow
 @given(
     st.lists(st.text() | st.lists(st.sampled_from(YAML), max_size=12).map(" ".join), min_size=10, max_size=10)
 )

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_failing_vault_has_exactly_its_faults(repo):
     repo.story("vault", "failing")
@@ -70,7 +72,6 @@ def test_the_fold_loop(repo):
         assert dropped in done.stdout
 
 
-@pytest.mark.slow
 def test_prune_and_one_move_mend_the_memory_file(repo):
     repo.story("claude-memory", "failing")
     truncated, identity = repo.findings("memory-size")
