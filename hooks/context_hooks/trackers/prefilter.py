@@ -7,7 +7,7 @@ classifier makes, so this only saves work.
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 from context_hooks.languages.phrase_finder import SearchText
 from context_hooks.markdown import inline
@@ -35,7 +35,7 @@ def sign_lines(document: Document, words: TrackerWords) -> set[int]:
     if waiting:  # Whatever passed a round and waits for the next was sent.
         sent |= waiting & words.round_phrases.lines_in(text)
     reader = _LineReader(document, words)
-    signs = {number for number in sent if reader.may_say(Status.SENT, number)}
+    signs = {number for number in sorted(sent) if reader.may_say(Status.SENT, number)}
     if waiting:
         labels = set(filter(reader.may_label_announcement, words.announcement_phrases.lines_in(text)))
         if labels and any(reader.may_say(Status.WAITING, number) for number in waiting):
@@ -48,7 +48,7 @@ class _LineReader:
 
     def __init__(self, document: Document, words: TrackerWords) -> None:
         self._document, self._lines, self._words = document, document.lines, words
-        self._line = cache(self._read_line)
+        self._line = lru_cache(4 * _NEARBY_LINES)(self._read_line)
 
     def may_label_announcement(self, number: int) -> bool:
         return any(
@@ -72,10 +72,12 @@ class _LineReader:
             return False
         if not line.marker or self._lines[number - 1].startswith("#"):
             return words.status.of_heading(line.text) == status
-        if words.status.of_heading(lists.name_in(line.text)) == status and self._may_head_records(line):
+        if self._may_head_records(line) and words.status.of_heading(lists.name_in(line.text)) == status:
             return True
+        if not self._may_be_record(number):
+            return False
         fields = lists.own_words(line, words)[1] + lists.fields_for_parent(line, words)
-        return any(self._gives(status, field) for field in fields) and self._may_be_record(number)
+        return any(self._gives(status, field) for field in fields)
 
     def _gives(self, status: Status, field: Field) -> bool:
         if field.column.role in (Role.STATUS, Role.RESULT):
@@ -83,11 +85,13 @@ class _LineReader:
         return field.column.role in SENT_ROLES
 
     def _may_head_records(self, bullet: lists.Line) -> bool:
-        """Whether records may be nested in a bullet, or follow it with another kind of marker."""
+        """Whether records may be nested in a bullet, or follow it in a table or with another marker."""
         below = range(bullet.number + 1, len(self._lines) + 1)
         following = next(filter(None, map(self._line, below)), None)
-        if following is None:
+        if following is None or self._is_heading(following.number):
             return False
+        if self._row(following.number):
+            return True
         if not following.marker:
             return following.depth > bullet.depth or following.number == bullet.number + 1
         if following.depth > bullet.depth:
@@ -109,13 +113,15 @@ class _LineReader:
             return True
         return any(map(self._words.announced, [line.text, *(field.value for field in line.fields)]))
 
+    def _is_heading(self, number: int) -> bool:
+        return bool(re.match("#{1,6} ", self._lines[number - 1]))
+
     def _starts_item(self, number: int) -> bool:
         """Whether a line is a heading or a bullet with no indentation."""
-        source = self._lines[number - 1]
-        if not source or source[0].isspace():
-            return False
-        if re.match("#+ ", source):
+        if self._is_heading(number):
             return True
+        if self._lines[number - 1].startswith(" ") or self._row(number):
+            return False
         line = self._line(number)
         return bool(line and line.marker and not line.depth)
 
