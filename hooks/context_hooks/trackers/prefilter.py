@@ -40,7 +40,7 @@ def sign_lines(document: Document, words: TrackerWords) -> set[int]:
         labels = set(filter(reader.may_label_announcement, words.announcement_phrases.lines_in(text)))
         if labels and any(reader.may_say(Status.WAITING, number) for number in waiting):
             signs |= labels
-    return signs
+    return signs.union(map(reader.start_of, signs))
 
 
 class _LineReader:
@@ -49,6 +49,11 @@ class _LineReader:
     def __init__(self, document: Document, words: TrackerWords) -> None:
         self._document, self._lines, self._words = document, document.lines, words
         self._line = lru_cache(4 * _NEARBY_LINES)(self._read_line)
+
+    def start_of(self, number: int) -> int:
+        """A row's header, or any other line itself. An underline can put a row in a section of its own."""
+        in_table = self._row(number)
+        return in_table[0].header.line if in_table else number
 
     def may_label_announcement(self, number: int) -> bool:
         return any(

@@ -110,6 +110,7 @@ def test_the_prefilter_changes_no_result(words, path, random, others):
         "# Grants\n- Alder Fund — pending\n  - Results announced: 2026-09-15\n",
         "# Grants\n- Submitted\n  - Alder Fund — results announced 2026-09-15\n",
         "- Submitted\n\n" + tracker("Alder Prize | 2026-09-15", header="Contest | Announcement"),
+        "| Contest | Status |\n|---|---|\n| Alder Prize | Draft |\n\nBirch Prize | Submitted\n- \n",
         "# Grants\n- Alder Fund\n  - Status: ｓｕｂｍｉｔｔｅｄ\n",
     ],
     ids=first_words,
