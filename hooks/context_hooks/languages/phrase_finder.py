@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from string import ascii_letters
 from typing import AnyStr
 
-from context_hooks.base.text import fold_case
+from context_hooks.languages.lexicon import normal
 
 _KEPT = f"\n{ascii_letters}".encode()
 _LETTERS_ONLY = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lower()
@@ -19,7 +19,7 @@ class SearchText:
     """Lines that are folded and taken apart once, for any number of finders."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        text = "\n ".join([line if line.isascii() else fold_case(line) for line in lines])
+        text = "\n ".join([line if line.isascii() else normal(line) for line in lines])
         data = f" {text}\n".encode("utf-8", "replace")
         self.letters = data.translate(_LETTERS_ONLY, b"*`")
         """The words in Latin letters, with spaces for all else. Each line opens with a space."""
