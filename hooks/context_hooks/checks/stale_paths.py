@@ -32,9 +32,13 @@ def stale_paths(project: Project) -> Iterator[Finding]:
     for path in guarded_files.boot_files(project):
         for mention in _absent_names(snapshot, path):
             is_removed = change and any(map(change.before.resolve, touched.intersection(mention.places)))
-            if is_removed and not _is_ignored(snapshot, mention):
+            if not (is_removed or _may_be_older(snapshot, mention)):
+                continue
+            if any(map(snapshot.is_ignored, mention.places)):
+                continue
+            if is_removed:
                 yield _finding(mention, "is removed by this change")
-            elif not is_removed and _may_be_older(snapshot, mention):
+            else:
                 older.append(mention)
     yield from _removed_earlier(snapshot, older)
 
@@ -45,15 +49,10 @@ def _removed_earlier(snapshot: Snapshot, mentions: list[_Mention]) -> Iterator[F
     places = {place for mention in mentions for place in mention.places}
     deleted = snapshot.git.deleted(places, snapshot.commit.id if snapshot.commit else "HEAD")
     for mention in mentions:
-        if deleted.intersection(mention.places) and not _is_ignored(snapshot, mention):
+        if deleted.intersection(mention.places):
             folder = f"/{mention.name.rstrip('/')}/"  # It too may be meant from another folder.
             if not any(folder in path for path in snapshot.ending("")):
                 yield _finding(mention, "is no longer there")
-
-
-def _is_ignored(snapshot: Snapshot, mention: _Mention) -> bool:
-    """Whether git ignores the path, which may then be there on the owner's disk."""
-    return any(map(snapshot.is_ignored, mention.places))
 
 
 def _finding(mention: _Mention, cause: str) -> Finding:
