@@ -16,7 +16,7 @@ from zlib import crc32
 from context_hooks.base.cache import Cache, CacheFile
 from context_hooks.base.errors import InputError
 from context_hooks.output import console
-from context_hooks.snapshot.git import GONE, Difference, Git
+from context_hooks.snapshot.git import GONE, Difference, Git, are_plain
 from context_hooks.snapshot.paths import MARKDOWN
 from context_hooks.snapshot.recorder import FileStates, Lookups, Recorder, are_unchanged
 
@@ -150,7 +150,6 @@ def _differences(git: Git, last: Run, head: str, staged: list[Difference]) -> It
 
 
 def _matters(looked: Lookups, path: str, before: str, after: str) -> bool:
-    is_plain = all(entry == GONE or entry.startswith("100") for entry in (before, after))
-    if not is_plain or path.endswith(MARKDOWN) or path in looked.read:
+    if not are_plain(before, after) or path.endswith(MARKDOWN) or path in looked.read:
         return True
     return GONE in (before, after) and looked.concerns_file(path, before != GONE, after != GONE)

@@ -53,6 +53,7 @@ class Lexicon:
         kinds: dict[tuple[str, ...], str] = {}
         for layer in self.layers:
             for kind, phrases in layer.items():
+                # One call for each group, since a cold run reads thousands of phrases.
                 folded = normal("\0".join(phrases)).split("\0")
                 kinds |= dict.fromkeys(map(tuple, map(re.compile(_TOKEN).findall, folded)), kind)
         return kinds

@@ -47,6 +47,11 @@ _GREP = ("grep", "-z", "-I", "-F", "--no-color", "--no-line-number", "--no-colum
 _MOST_BETWEEN = 10
 
 
+def are_plain(*entries: str) -> bool:
+    """Whether each entry is an ordinary file or is gone, and so none is a symlink or a submodule."""
+    return all(entry == GONE or entry.startswith("100") for entry in entries)
+
+
 class Commit(NamedTuple):
     id: str
     day: date

@@ -127,9 +127,9 @@ def _said(text: str, line: int, words: TrackerWords) -> list[Field]:
     """The status, result, deadline and day sent that the parts of a line give."""
     fields = []
     parts = [part.strip(" ()（）") for part in re.split(_BREAKS, text)] if text else []
-    tight = ":".join(map(str.rstrip, re.split("[:：]", text)))
+    with_plain_colons = ":".join(map(str.rstrip, re.split("[:：]", text)))
     for label, part in zip(["", *parts], parts, strict=False):
-        column = words.column(label if f"{label}:" in tight else "")
+        column = words.column(label if f"{label}:" in with_plain_colons else "")
         is_label = column.role in (Role.RESULT, Role.DEADLINE, Role.SENT) and not column.is_guess
         if is_label or column.role == Role.WATCHED:
             fields.append(Field(column._replace(label="") if is_label else column, part, line))

@@ -27,7 +27,7 @@ def sign_lines(document: Document, words: TrackerWords) -> set[int]:
     lines, front = document.lines, document.front
     text = SearchText([*map(spaced, lines[:front]), *lines[front:]])
     sent = words.sent_phrases.lines_in(text)
-    if b"x" in text.words:
+    if b"x" in text.words:  # It may have a ticked box.
         sent.update(n for n in words.sending_phrases.lines_in(text) if "[x]" in lines[n - 1].lower())
     waiting = words.waiting_phrases.lines_in(text)
     if not sent and not waiting:

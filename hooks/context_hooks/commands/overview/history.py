@@ -17,7 +17,7 @@ from context_hooks.cli import options
 from context_hooks.output import console, json_format
 from context_hooks.project.context import Project
 from context_hooks.project.guarded_files import file_limits
-from context_hooks.snapshot.git import GONE, Commit, Entries, Git
+from context_hooks.snapshot.git import GONE, Commit, Entries, Git, are_plain
 from context_hooks.snapshot.view import Mode, Snapshot
 
 SHALLOW = "This is a shallow clone, so earlier history is missing; `git fetch --unshallow` brings it."
@@ -109,7 +109,7 @@ def _measured(project: Project, git: Git, commits: Sequence[Commit]) -> Iterator
 def _matters(measured: Snapshot, path: str, entry: str) -> bool:
     """Whether a new entry could change a measurement, which knows all that it looked at or looked for."""
     before = measured.entries.get(path, GONE)
-    if all(each == GONE or each.startswith("100") for each in (before, entry)):
+    if are_plain(before, entry):
         return measured.lookups.concerns_file(path, before != GONE, entry != GONE)
     return measured.lookups.concerns_any([path])
 
