@@ -3,14 +3,16 @@
 import json
 import re
 from functools import lru_cache
+from typing import Any
 
 from context_hooks.base import yaml_nodes
-from context_hooks.base.errors import MAX_YAML_CHARS
+from context_hooks.base.errors import MAX_NESTING, MAX_YAML_CHARS
 from context_hooks.base.text import BOM, split_lines
 from context_hooks.base.yaml_nodes import Node, YamlError
 
 FIELD = r"([^\s:#\-\[{\"'][^:]*):(?:\s+(.*))?$"
-_SIMPLE_LINE = r"""(?P<indent> *)(?:(?P<key>\w[\w.-]*):|-)(?: +(?:"(?P<quoted>[^"\\]*)"|(?P<plain>\S.*)))?"""
+_SIMPLE_LINE = r"( *)(?:(\w[\w.-]*):|-)(?: +(.+))?"
+_QUOTED = r"""'[^']*'|"[^"\\]*\""""
 _NEEDS_YAML = r"""^[\[\]{}"'|>&*!%@`#,?-]|: |\s#|:$|[\x00-\x1f\x7f-\x9f]"""
 
 
@@ -25,44 +27,43 @@ def length(lines: list[str]) -> int:
 
 
 def _simple(lines: list[str]) -> dict[str, Node] | None:
-    """Reads fields that are plain text, or one list or map of it, without the slow YAML parser.
-
-    Returns None for front matter that needs the parser.
-    """
+    """Reads maps and lists of one-line values without the slow YAML parser. Returns None for all else."""
     fields: dict[str, Node] = {}
+    unclosed: list[tuple[int, Any]] = [(0, fields)]  # The maps and lists, each with its indentation.
     open_key = None  # The last key, if it has no value on its own line.
-    indent = None  # The indentation of the lines under that key.
     for number, line in enumerate(lines, 1):
         if not line:
             continue
         found = re.fullmatch(_SIMPLE_LINE, line)
-        if not found or re.search(_NEEDS_YAML, found["plain"] or ""):
+        node = _value(found[3] or "", number) if found else None
+        if not found or not node or len(unclosed) == MAX_NESTING:
             return None
-        key, quoted = found["key"], found["quoted"]
-        node = Node(yaml_nodes.scalar(found["plain"] or "") if quoted is None else quoted, number)
-        if key and not found["indent"]:
-            if key in fields:
-                return None
-            fields[key] = node
-            open_key = key if line == f"{key}:" else None
-            indent = None
-        elif open_key and indent in (None, found["indent"]) and (grown := _nest(fields[open_key], key, node)):
-            fields[open_key], indent = grown, found["indent"]
+        # A list may stand at the indentation of its key, and so counts as a little deeper.
+        key, depth = found[2], 2 * len(found[1]) + (0 if found[2] else 1)
+        if open_key and depth > unclosed[-1][0]:
+            parent = unclosed[-1][1]
+            parent[open_key] = parent[open_key]._replace(value={} if key else [])
+            unclosed.append((depth, parent[open_key].value))
+        while depth < unclosed[-1][0]:
+            unclosed.pop()
+        held = unclosed[-1][1]
+        if depth != unclosed[-1][0] or (key and key in held):
+            return None
+        if key:
+            held[key] = node
         else:
-            return None
+            held.append(node)
+        open_key = None if found[3] else key
     return fields
 
 
-def _nest(field: Node, key: str | None, node: Node) -> Node | None:
-    """A field with one more list item, or one more key. None if that is not plainly valid."""
-    if node.value is None:
-        return None
-    held = field.value or ({} if key else [])
-    if key and isinstance(held, dict) and key not in held:
-        return field._replace(value=held | {key: node})
-    if not key and isinstance(held, list):
-        return field._replace(value=[*held, node])
-    return None
+def _value(text: str, line: int) -> Node | None:
+    """Plain or quoted text, or a list of plain words in brackets. None for what needs the parser."""
+    if re.fullmatch(_QUOTED, text):
+        return Node(text[1:-1], line)
+    if re.fullmatch(r"\[\w[\w ./+-]*(?:, *\w[\w ./+-]*)*\]", text):
+        return Node([Node(yaml_nodes.scalar(word.strip()), line) for word in text[1:-1].split(",")], line)
+    return None if re.search(_NEEDS_YAML, text) else Node(yaml_nodes.scalar(text), line)
 
 
 def parse(text: str) -> dict[str, Node]:
