@@ -1,70 +1,72 @@
 """Finds the lines on which a phrase may stand, far faster than a lexicon reads them.
 
-It ignores punctuation and emphasis, so it may name too many lines, but never too few.
+It ignores punctuation, digits and emphasis, so it may name too many lines, but never too few.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from string import ascii_letters
-from typing import AnyStr
 
-from context_hooks.languages.lexicon import normal
+from context_hooks.base.text import fold_case
 
-_KEPT = f"\n{ascii_letters}".encode()
+_LINE_END = b"\0"  # Unlike a line feed, it stays when a text is split into words.
+_KEPT = _LINE_END + ascii_letters.encode()
 _LETTERS_ONLY = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lower()
-_LETTERS_AND_GAPS = f"{ascii_letters} \t\r*_`".encode()
+_ASCII_BUT_LINE_END = bytes(range(1, 128))
 
 
 class SearchText:
     """Lines that are folded and taken apart once, for any number of finders."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        text = "\n ".join([line if line.isascii() else normal(line) for line in lines])
-        data = f" {text}\n".encode("utf-8", "replace")
-        self.letters = data.translate(_LETTERS_ONLY, b"*`")
-        """The words in Latin letters, with spaces for all else. Each line opens with a space."""
-        self.words = set(self.letters.split())
-        self.rest = data.translate(None, _LETTERS_AND_GAPS).decode().replace("\ufe0f", "")
-        """All the other characters, with nothing between them."""
-        self.characters = set(self.rest)
+        folded = [line if line.isascii() else fold_case(line) for line in lines]
+        data = " \0 ".join([*folded, ""]).encode("utf-8", "replace")
+        self._words_in_order = data.translate(_LETTERS_ONLY, b"*`").split()
+        self.words = set(self._words_in_order)
+        """The words in Latin letters."""
+        others = data.translate(None, _ASCII_BUT_LINE_END).decode().replace("\ufe0f", "").replace("’", "")
+        self.others = others.encode()
+        """The characters outside ASCII, with nothing between them."""
+        self.characters = set(others.replace("\0", ""))
+
+    @cached_property
+    def latin(self) -> bytes:
+        """The words in Latin letters, with one space on either side of each."""
+        return b" %b " % b" ".join(self._words_in_order)
 
 
 class PhraseFinder:
     def __init__(self, *lists: Iterable[str]) -> None:
-        text = SearchText(" ".join(phrase.split()) for phrases in lists for phrase in phrases)
+        text = SearchText(phrase for phrases in lists for phrase in phrases)
         self._latin: dict[bytes, set[bytes]] = defaultdict(set)
         """The phrases that have Latin letters, by their longest word."""
         self._others: dict[str, set[str]] = defaultdict(set)
-        """The other phrases, by one of their characters."""
-        for letters, rest in zip(text.letters.split(b"\n"), text.rest.split("\n"), strict=True):
-            if words := letters.split():
-                self._latin[max(words, key=len)].add(_spaced(letters))
-            elif rest:
-                self._others[max(rest)].add(rest)
+        """The other phrases, by one of their characters. One such as "1" has none, and fits any line."""
+        forms = zip(text.latin.split(_LINE_END), text.others.decode().split("\0"), strict=True)
+        for latin, others in list(forms)[:-1]:
+            if words := latin.split():
+                self._latin[max(words, key=len)].add(latin)
+            else:
+                self._others[max(others, default="")].add(others)
 
     def lines_in(self, text: SearchText) -> set[int]:
         """The numbers of the lines that may hold one of the phrases."""
-        numbers = set()
+        numbers: set[int] = set()
         for word in self._latin.keys() & text.words:
-            for number, letters in _lines_with(b" " + word, text.letters, b"\n"):
-                line = _spaced(letters)
-                if any(phrase in line for phrase in self._latin[word]):
-                    numbers.add(number)
-        for character in self._others.keys() & text.characters:
-            for phrase in self._others[character]:
-                numbers.update(number for number, _ in _lines_with(phrase, text.rest, "\n"))
+            for latin in self._latin[word]:
+                if text.words.issuperset(latin.split()):
+                    numbers.update(_lines_with(latin, text.latin))
+        for character in self._others.keys() & {"", *text.characters}:
+            for others in filter(text.characters.issuperset, self._others[character]):
+                numbers.update(_lines_with(others.encode(), text.others))
         return numbers
 
 
-def _spaced(letters: bytes) -> bytes:
-    """The words with one space between them, and one on either side."""
-    return b" %b " % b" ".join(letters.split())
-
-
-def _lines_with(part: AnyStr, text: AnyStr, line_end: AnyStr) -> Iterator[tuple[int, AnyStr]]:
-    """The number and the text of each line that holds a part."""
-    number, end = 1, 0
-    while (found := text.find(part, end)) >= 0:
-        number += text.count(line_end, end, found)
-        end = text.find(line_end, found)
-        yield number, text[text.rfind(line_end, 0, found) + 1 : end]
+def _lines_with(part: bytes, text: bytes) -> Iterator[int]:
+    """The number of each line that holds a part."""
+    number, start = 0, 0
+    while start < len(text) and (found := text.find(part, start)) >= 0:
+        number += 1 + text.count(_LINE_END, start, found)
+        start = text.index(_LINE_END, found) + 1
+        yield number

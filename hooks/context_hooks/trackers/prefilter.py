@@ -7,7 +7,7 @@ classifier makes, so this only saves work.
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from context_hooks.languages.phrase_finder import SearchText
 from context_hooks.markdown import inline
@@ -24,10 +24,23 @@ _NEARBY_LINES = 40
 
 def sign_lines(document: Document, words: TrackerWords) -> set[int]:
     """The lines that may say that a record was sent, or label the announcement for which one waits."""
+    known, key = _signs_by_hash(words), hash(document.text)
+    if key not in known:
+        known[key] = _search(document, words)
+    return known[key]
+
+
+@cache
+def _signs_by_hash(words: TrackerWords) -> dict[int, set[int]]:
+    """What was found in each text. Backups and installed skills hold many copies of one file."""
+    return {}
+
+
+def _search(document: Document, words: TrackerWords) -> set[int]:
     lines, front = document.lines, document.front
     text = SearchText([*map(spaced, lines[:front]), *lines[front:]])
     sent = words.sent_phrases.lines_in(text)
-    if b"x" in text.words:  # It may have a ticked box.
+    if "[x]" in document.text or "[X]" in document.text:
         sent.update(n for n in words.sending_phrases.lines_in(text) if "[x]" in lines[n - 1].lower())
     waiting = words.waiting_phrases.lines_in(text)
     if not sent and not waiting:
@@ -36,10 +49,8 @@ def sign_lines(document: Document, words: TrackerWords) -> set[int]:
         sent |= waiting & words.round_phrases.lines_in(text)
     reader = _LineReader(document, words)
     signs = {number for number in sorted(sent) if reader.may_say(Status.SENT, number)}
-    if waiting:
-        labels = set(filter(reader.may_label_announcement, words.announcement_phrases.lines_in(text)))
-        if labels and any(reader.may_say(Status.WAITING, number) for number in waiting):
-            signs |= labels
+    if any(reader.may_say(Status.WAITING, number) for number in waiting):
+        signs.update(filter(reader.may_label_announcement, words.announcement_phrases.lines_in(text)))
     return signs.union(map(reader.start_of, signs))
 
 

@@ -48,7 +48,7 @@ class TrackerWords:
         self.sent_phrases = PhraseFinder(
             *(status[kind] for kind in (Status.SENT, "common_sent", "bare")),
             *(headers[role] for role in SENT_ROLES),
-            *statuses.values(),
+            statuses.get(Status.SENT, ()),
             columns.get("sent", ()),
         )
         self.sending_phrases = PhraseFinder(status["send"])

@@ -122,6 +122,21 @@ def test_the_prefilter_lets_each_kind_of_sign_through(words, text):
     assert len(scan_file("page.md", text, words, configured=False).waiting) == 1
 
 
+@pytest.mark.parametrize(
+    ("own", "written"), [("1", "1"), ("+", "+"), ("об’єкт", "Об'єкт"), ("on its way", "On  its *way*")]
+)
+def test_the_prefilter_finds_a_status_that_the_user_taught(vocabulary, grammar, own, written):
+    words = TrackerWords(vocabulary, grammar, {}, {"sent": [own]})
+    text = tracker(f"Alder Prize | {written}", header="Contest | Status")
+    assert len(scan_file("page.md", text, words, configured=False).waiting) == 1
+
+
+def test_two_copies_of_a_text_are_each_judged_by_their_own_path(words):
+    text = tracker("Alder | Sent", header="Name | Status")
+    assert scan_file("mail.md", text, words, configured=False) is None
+    assert scan_file("contests.md", text, words, configured=False).waiting
+
+
 def test_a_bare_bullet_that_says_sent_makes_no_tracker_of_its_list(words):
     text = "# Grants\n- Thanks — sent\n- Alder Fund\n  - Status: simmering\n"
     assert summarize(FileReader("page.md", Document(text), words, configured=False)) is None
