@@ -77,3 +77,13 @@ def test_the_line_that_a_move_leaves_behind_is_not_masked(repo):
     repo.stage({"CLAUDE.md": f"# Project\n\n## Key {KEY}\n\n{entries(30)}"})
     repo.cli("move", "CLAUDE.md", "--section", "Key ***", "--to", "keys.md", "--write")
     assert KEY in repo.read("CLAUDE.md")
+
+
+def test_the_words_that_clauses_share_hold_no_part_of_one(repo):
+    rules = (
+        f"- Always open the staging {place} with password: Zebrafish42x\n" for place in ("db", "vpn", "box")
+    )
+    repo.stage({"CLAUDE.md": "".join(rules)})
+    (group,) = repo.data("context-hooks", "fold")["groups"]
+    assert "staging" in group["shared"]
+    assert "zebrafish" not in group["shared"]

@@ -1,11 +1,11 @@
 """Groups the clauses that are likely to be one rule, and finds the clauses nearest to one."""
 
 import heapq
+import math
 import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from itertools import groupby
-from statistics import fmean
 from typing import NamedTuple
 
 from context_hooks.base.text import Span, line_numbers
@@ -139,12 +139,16 @@ class ClauseIndex:
             for other, found in candidates.items():
                 found.append(self._likeness(*sorted((joining, other))))
             # Likeness between a few words is chance, and a pair is more often a repeat than a pattern.
-            mean_terms = fmean(len(self._index.vectors[member]) for member in members)
+            mean_terms = _mean([len(self._index.vectors[member]) for member in members])
             substance = min(1, mean_terms / _FEWEST_TERMS)
             breadth = 0.3 if len(members) == 2 else min(len(members), _FULL_GROUP) - 1 + len(members) / 10
-            score = fmean(links) * substance * breadth * fmean(map(weight, members))
+            score = _mean(links) * substance * breadth * _mean(list(map(weight, members)))
             best = min(best, (-score, list(members)))
         return best
+
+
+def _mean(values: Sequence[float]) -> float:
+    return math.fsum(values) / len(values)  # To import `statistics` would take a tenth of a hook's time.
 
 
 def _clause_at(document: Document, span: Span) -> Clause:

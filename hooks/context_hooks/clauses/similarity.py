@@ -41,7 +41,7 @@ def word_pieces(word: str) -> tuple[str, ...]:
 
 
 def _terms_with_spellings(text: str, stop_words: Collection[str]) -> Iterator[tuple[str, str]]:
-    text = re.sub(inline.URL, " ", inline.plain(masked(text[:_LONGEST_TEXT])))
+    text = re.sub(inline.URL, " ", inline.plain(text[:_LONGEST_TEXT]))
     for word in re.findall(r"[^\W\d_]+", fold_case(text)):
         if word in stop_words:
             continue
@@ -71,9 +71,8 @@ class TfIdfIndex:
 
     def __init__(self, texts: Sequence[tuple[str, str]], stop_words: Collection[str]) -> None:
         """Takes each text as its title and its body. The title states the rule, and so counts more."""
-        self._stop = set(stop_words)
-        self._spelling: dict[str, str] = {}
-        counts = [Counter(self._terms(body) + 2 * self._terms(title)) for title, body in texts]
+        self._texts, self._stop = texts, set(stop_words)
+        counts = [Counter(terms(body, self._stop) + 2 * terms(title, self._stop)) for title, body in texts]
         spread = Counter(term for count in counts for term in count)
         self.vectors: list[dict[str, float]] = []
         self._index: dict[str, list[tuple[int, float]]] = defaultdict(list)
@@ -89,12 +88,6 @@ class TfIdfIndex:
                 self._index[term].append((number, weight))
         for term, posting in self._index.items():
             self._index[term] = sorted(posting, key=lambda entry: -entry[1])[:_LONGEST_POSTING]
-
-    def _terms(self, text: str) -> list[str]:
-        found = list(_terms_with_spellings(text, self._stop))
-        for term, spelling in found:
-            self._spelling.setdefault(term, spelling)
-        return [term for term, _ in found]
 
     def likeness(self, one: int, other: int) -> float:
         first, second = self.vectors[one], self.vectors[other]
@@ -113,14 +106,18 @@ class TfIdfIndex:
         return sorted(((self.likeness(one, other), other) for other in likely), reverse=True)[:most]
 
     def shared(self, members: Sequence[int]) -> list[str]:
-        """The words that hold a group together."""
+        """The words that hold a group together. They are shown, so none is taken from a credential."""
+        spelling: dict[str, str] = {}
+        for text in (text for member in sorted(members) for text in self._texts[member]):
+            for term, word in _terms_with_spellings(masked(text[:_LONGEST_TEXT]), self._stop):
+                spelling.setdefault(term, word)
         weights: dict[str, list[float]] = defaultdict(list)
         for member in members:
             for term, weight in self.vectors[member].items():
                 weights[term].append(weight)
-        common = [term for term, found in weights.items() if len(found) > 1]
+        common = [term for term, found in weights.items() if len(found) > 1 and term in spelling]
         common.sort(key=lambda term: -len(weights[term]) * sum(weights[term]))
-        return [self._spelling[term] for term in common[:_MOST_SHARED]]
+        return [spelling[term] for term in common[:_MOST_SHARED]]
 
 
 def highest(scores: Mapping[_Key, float], most: int) -> list[_Key]:
