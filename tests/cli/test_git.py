@@ -88,6 +88,17 @@ def test_an_unresolved_merge_counts_a_file_once(hooked):
     assert status(hooked, **BY_HAND) == 1
 
 
+def test_an_unresolved_merge_counts_their_side_of_a_file_that_we_deleted(hooked):
+    hooked.commit({"CLAUDE.md": "The common version.\n"})
+    hooked.git("checkout", "-qb", "side")
+    hooked.commit({"CLAUDE.md": "Theirs.\n"})
+    hooked.git("checkout", "-q", "main")
+    hooked.git("rm", "-q", "CLAUDE.md")
+    hooked.commit()
+    assert hooked.run("git", "merge", "side").returncode == 1
+    assert hooked.data("context-hooks", "check")["boot"][0]["bytes"] == len("Theirs.")
+
+
 def test_a_linked_worktree(hooked):
     hooked.git("worktree", "add", "-q", "../linked")
     hooked.write({"../linked/CLAUDE.md": BIG})

@@ -221,11 +221,11 @@ class Git:
     @cached_property
     def index(self) -> Entries:
         """The entries of the index. In an unresolved merge, a path has our side, or else theirs."""
-        entries: Entries = {}
-        for record in _records(self._run("ls-files", "--stage", "-z")):
-            entry, _, path = record.partition("\t")
-            if entry[-1] != "3" or path not in entries:
-                entries[path] = entry[:-2]
+        output = self._run("ls-files", "--stage", "-z")
+        records, tab = _records(output), output.find("\t")  # Each is "mode id stage", a tab and the path.
+        entries = {record[tab + 1 :]: record[: tab - 2] for record in records}
+        if " 2\t" in output:
+            entries |= {record[tab + 1 :]: record[: tab - 2] for record in records if record[tab - 1] == "2"}
         return entries
 
     def tree(self, commit: str) -> Entries:
