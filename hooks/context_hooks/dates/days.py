@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from context_hooks.dates.grammar import Grammar, Mention
@@ -10,6 +9,8 @@ from context_hooks.dates.periods import to_date_range
 
 _MARGIN = 16
 _NUMBERS = re.compile(rf"[\d〇十](?:[^|]{{0,{2 * _MARGIN}}}?[\d〇十])*+")
+_NUMERIC_DAY = r"[-./]|\d{8}"
+"""What a day needs that does not name its month."""
 
 
 class Day(NamedTuple):
@@ -21,9 +22,6 @@ class Day(NamedTuple):
     """Whether it is two bare numbers, which need not be a date."""
 
 
-_mentions = lru_cache(maxsize=4096)(Grammar.mentions)
-
-
 def _mentions_near_digits(grammar: Grammar, text: str) -> Iterator[Mention]:
     """Reads only the stretches that could hold a day, which in prose is a small part."""
     for stretch in _NUMBERS.finditer(text):
@@ -32,9 +30,9 @@ def _mentions_near_digits(grammar: Grammar, text: str) -> Iterator[Mention]:
         start = max(start, text.rfind("|", start, stretch.start()) + 1)
         rest = text[stretch.end() : end].partition("|")[0]
         window = text[start : stretch.end()] + rest
-        if len(stretch[0]) < 8 and stretch[0].isdigit() and not grammar.may_name_month(window):
-            continue  # One number alone is no day.
-        for mention in _mentions(grammar, window):
+        if not re.search(_NUMERIC_DAY, stretch[0]) and not grammar.may_name_month(window):
+            continue
+        for mention in grammar.mentions(window):
             yield mention._replace(start=mention.start + start, end=mention.end + start)
 
 

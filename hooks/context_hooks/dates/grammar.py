@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from context_hooks.dates.symbols import REFERENCE, DateTokenizer, Symbol
@@ -23,7 +24,7 @@ _POINT = "|".join(
         r"n/n|n\.n\.(?!n)|n[-.]n(?![uMN]|[-.]n)",  # 9/30, 11. 13., 09-23
     )
 )
-_DATE = re.compile(
+_DATE = (
     rf"(?<![-./])(?P<head>[nP])[-~](?=P|n\.?M|N)(?P<rest>{_POINT})"  # 15-18 Mar, mid-late Nov, 11~12월
     rf"|(?P<point>{_POINT})(?:[-~](?:(?P<end>{_POINT})|(?P<tail>P|n(?!u)Y?)))?"
 )
@@ -59,11 +60,12 @@ class Mention(NamedTuple):
 class Grammar:
     def __init__(self, words: Groups) -> None:
         self._tokenizer = DateTokenizer(words)
+        self.mentions = lru_cache(maxsize=4096)(self._mentions)
 
     def may_name_month(self, text: str) -> bool:
         return any(hit.kind.startswith("month") for hit in self._tokenizer.lexicon.phrases(text))
 
-    def mentions(self, text: str) -> list[Mention]:
+    def _mentions(self, text: str) -> list[Mention]:
         """The dates in text that is already folded."""
         symbols: list[Symbol] = []
         weekdays: dict[int, int] = {}
@@ -77,7 +79,7 @@ class Grammar:
             year = symbols[kinds.index("Y")].values[0]
             whole = Reading(Moment(year, 1, 1), Moment(year, 12, 31), True)
             return [Mention(0, len(text), dict.fromkeys(ORDERS, whole), "Y", "", "", None)]
-        found = [match for match in _DATE.finditer(kinds) if _is_date(match, symbols)]
+        found = [match for match in re.finditer(_DATE, kinds) if _is_date(match, symbols)]
         edges = [0, *(edge for match in found for edge in match.span()), len(kinds)]
         mentions = []
         for index, match in enumerate(found):

@@ -69,7 +69,6 @@ class TrackerWords:
         )
         self.column = cache(self._read_label)
         self._topic_hits = cache(lambda text: self._topics.phrases(normal(text[:LONGEST_CELL])))
-        self._mentions = cache(self._find_dates)
 
     def _read_label(self, label: str) -> Column:
         folded = normal(label)
@@ -128,7 +127,7 @@ class TrackerWords:
         """The first phrase of one group under [trackers] in some texts, or ""."""
         return next((hit.text for text in texts for hit in self._topic_hits(text) if hit.kind == kind), "")
 
-    def _find_dates(self, text: str) -> list[Mention]:
+    def _mentions(self, text: str) -> list[Mention]:
         return self.grammar.mentions(fold_case(text[:LONGEST_CELL]))
 
     def has_date(self, text: str) -> bool:
