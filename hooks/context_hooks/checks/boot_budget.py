@@ -175,7 +175,7 @@ def _help(project: Project, breach: _Breach) -> str:
 
 
 def _holds_rules(project: Project, file: BootFile) -> bool:
-    """Whether a file may be rules, identity or open work, which must not be reported to stop loading."""
+    """Whether a file may be rules, identity or open work, which nobody should be told to stop loading."""
     from context_hooks.clauses.hints import SHOULD_LOAD
     from context_hooks.project.entries import entry_hints, read_outline
 

@@ -52,6 +52,8 @@ def _unreached(project: Project, index: str, loaded: list[str]) -> list[str]:
         path for path in project.selector.included(snapshot.walk(parent(index), ".md")) if path not in reached
     ]
     for path in reached:
+        if not unreached:
+            break
         text = fold_case(unquote(snapshot.text(path)))
         named = [topic for topic in unreached if _names(text, topic)]
         reached += named

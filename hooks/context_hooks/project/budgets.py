@@ -70,7 +70,11 @@ def measure_boot_set(project: Project, boot: BootSet) -> BootSetUsage:
     ]
     loaded = dict.fromkeys(boot.paths)
     ordered = [
-        order for path in loaded for order in _orders(project, path, boot.start) if order.target not in loaded
+        Order(path, number, target)
+        for path in loaded
+        for number, line in _order_lines(project, path).items()
+        for target in _files_named(project, [parent(path), boot.start, ""], line)
+        if target not in loaded
     ]
     if ordered:
         usage = _scenario(project, boot, "read-first", [order.target for order in ordered], None)
@@ -113,8 +117,8 @@ def boot_set_usages(project: Project) -> list[BootSetUsage]:
 
 
 @cache
-def _orders(project: Project, path: str, start: str) -> list[Order]:
-    """Guesses which files a boot file orders to be read in every session.
+def _order_lines(project: Project, path: str) -> dict[int, str]:
+    """Guesses which lines of a boot file order a file to be read in every session.
 
     A line is such an order if it, its lead-in or its heading says to read, at the start, with no condition.
     """
@@ -123,23 +127,15 @@ def _orders(project: Project, path: str, start: str) -> list[Order]:
         return has_phrase(text, project.phrases["entries"][f"order_{kind}"])
 
     document = parse(project.snapshot.text(path))
-    orders: list[Order] = []
-    for number, line in enumerate(document.lines, 1):
-        targets = _files_named(project, [parent(path), start, ""], line) if ".md" in line else []
-        if not targets or not _mentions_start(project, document.text) or not document.prose[number - 1]:
-            continue
-        around = "\n".join(
-            [document.prose[number - 1], _lead_in(document.prose, number), document.section_at(number).title]
-        )
-        if says("read", around) and says("start", around) and not says("condition", around):
-            orders += (Order(path, number, target) for target in targets)
-    return orders
-
-
-@cache
-def _mentions_start(project: Project, text: str) -> bool:
-    """A quick test that spares most files the parser."""
-    return has_phrase(text, project.phrases["entries"]["order_start"])
+    if ".md" not in document.text or not says("start", document.text):  # This spares most files the parser.
+        return {}
+    found = {}
+    for number, line in enumerate(document.prose, 1):
+        if ".md" in line:
+            around = "\n".join([line, _lead_in(document.prose, number), document.section_at(number).title])
+            if says("read", around) and says("start", around) and not says("condition", around):
+                found[number] = line
+    return found
 
 
 def _files_named(project: Project, folders: Sequence[str], line: str) -> list[str]:
