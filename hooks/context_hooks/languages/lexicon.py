@@ -8,7 +8,7 @@ from typing import NamedTuple
 from context_hooks.base.text import fold_case
 
 # Marks of Indic and Thai scripts are no \w. Ranges are spelled out by what they leave, which compiles fast.
-_TOKEN = r"[0-9]+|(?:(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]"
+_TOKEN = r"[0-9]+|(?:[a-z]++|(?![^\x00-\u1fff])(?:[^\W\d_]|[\u0900-\u0dff]))+(?:'t)?|[^\s_\ufe0f]"
 
 _ASCII_TOKEN = re.compile(r"[A-Za-z]+(?:'t)?|[0-9]+|[^\s_]")
 """Gives the same tokens as `_TOKEN` in ASCII text, several times as fast."""

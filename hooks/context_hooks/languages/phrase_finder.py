@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from string import ascii_letters
+from typing import AnyStr
 
 from context_hooks.base.text import fold_case
 
@@ -25,10 +26,9 @@ class SearchText:
         self._words_in_order = data.translate(_LETTERS_ONLY, b"*`").split()
         self.words = set(self._words_in_order)
         """The words in Latin letters."""
-        others = data.translate(None, _ASCII_BUT_LINE_END).decode().replace("\ufe0f", "").replace("’", "")
-        self.others = others.encode()
+        others = data.translate(None, _ASCII_BUT_LINE_END).decode()
+        self.others = others.replace("\ufe0f", "").replace("’", "")
         """The characters outside ASCII, with nothing between them."""
-        self.characters = set(others.replace("\0", ""))
 
     @cached_property
     def latin(self) -> bytes:
@@ -43,7 +43,7 @@ class PhraseFinder:
         """The phrases that have Latin letters, by their longest word."""
         self._others: dict[str, set[str]] = defaultdict(set)
         """The other phrases, by one of their characters. One such as "1" has none, and fits any line."""
-        forms = zip(text.latin.split(_LINE_END), text.others.decode().split("\0"), strict=True)
+        forms = zip(text.latin.split(_LINE_END), text.others.split("\0"), strict=True)
         for latin, others in list(forms)[:-1]:
             if words := latin.split():
                 self._latin[max(words, key=len)].add(latin)
@@ -56,17 +56,17 @@ class PhraseFinder:
         for word in self._latin.keys() & text.words:
             for latin in self._latin[word]:
                 if text.words.issuperset(latin.split()):
-                    numbers.update(_lines_with(latin, text.latin))
-        for character in self._others.keys() & {"", *text.characters}:
-            for others in filter(text.characters.issuperset, self._others[character]):
-                numbers.update(_lines_with(others.encode(), text.others))
+                    numbers.update(_lines_with(latin, text.latin, _LINE_END))
+        for character in filter(text.others.__contains__, self._others):
+            for others in self._others[character]:
+                numbers.update(_lines_with(others, text.others, "\0"))
         return numbers
 
 
-def _lines_with(part: bytes, text: bytes) -> Iterator[int]:
+def _lines_with(part: AnyStr, text: AnyStr, line_end: AnyStr) -> Iterator[int]:
     """The number of each line that holds a part."""
     number, start = 0, 0
     while start < len(text) and (found := text.find(part, start)) >= 0:
-        number += 1 + text.count(_LINE_END, start, found)
-        start = text.index(_LINE_END, found) + 1
+        number += 1 + text.count(line_end, start, found)
+        start = text.index(line_end, found) + 1
         yield number

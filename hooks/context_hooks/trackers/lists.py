@@ -53,16 +53,17 @@ class _Item(NamedTuple):
 def read_line(number: int, source: str, words: TrackerWords) -> Line | None:
     """A line's parts, or None if it says nothing or is struck out."""
     found = re.match(_ITEM, source[:_LONGEST_LINE])
-    if not found or not re.search(r"\w", found[4]) or inline.is_struck(re.split(_BREAKS, found[4])[0]):
+    indent, marker, box, rest = found.groups("") if found else ("", "", "", "")
+    if not re.search(r"\w", rest) or ("~~" in rest and inline.is_struck(name_in(rest))):
         return None
-    indent, marker, box, rest = found.groups("")
     pairs = re.findall(_DATAVIEW, rest) if "::" in rest else []
     if "📅" in rest and words.column("due").role == Role.WATCHED:
         pairs += [("due", day) for day in re.findall(_TASK_DATE, rest)]
         rest = re.sub(_TASK_DATE, "", rest)
     text = inline.plain(re.sub(_DATAVIEW, "", rest) if pairs else rest)
     # A label in code is only spoken of, and one in an open task is yet to be filled in.
-    if box != " " and "`" not in re.split("[:：]", rest)[0] and _opens_with_label(text, words):
+    has_colon = ":" in text or "：" in text
+    if has_colon and box != " " and "`" not in re.split("[:：]", rest)[0] and _opens_with_label(text, words):
         labelled = (re.match(_LABELLED, part) for part in re.split(r"\s[|·]\s", text))
         pairs, text = [*pairs, *(pair.groups() for pair in labelled if pair)], ""
     fields = [
