@@ -16,7 +16,7 @@ from context_hooks.agents.loader import (
 )
 from context_hooks.base.sizes import Gauge
 from context_hooks.base.text import BOM, Source
-from context_hooks.snapshot.paths import child, down_to, parent
+from context_hooks.snapshot.paths import child, down_to, name_of, parent
 
 CAPS = {"file_chars": 30_720, "memory_chars": 2200, "user_chars": 1375}
 """`file_chars` follows the model's window. This is its value at 128,000 tokens."""
@@ -56,7 +56,7 @@ def load(loader: Loader) -> None:
     own = next(filter(None, (loader.first_of(folder, *_OWN_FILES) for folder in folders)), None)
     _add_cut_file(loader, child(home, "SOUL.md"), "", cap)
     if project := own or loader.first_of(loader.start, "AGENTS.md", "CLAUDE.md", ".cursorrules"):
-        _add_cut_file(loader, project, f"## {project.rpartition('/')[2]}\n\n", cap)
+        _add_cut_file(loader, project, f"## {name_of(project)}\n\n", cap)
     for name, kind in _MEMORIES.items():
         if source := loader.read_once(child(home, f"memories/{name}")):
             limit = loader.cap(f"{kind}_chars", dig(settings, "memory", f"{kind}_char_limit"))

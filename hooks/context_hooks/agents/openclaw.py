@@ -84,7 +84,7 @@ def _caps(loader: Loader, workspace: str) -> dict[str, int]:
         for entry in entries:
             folder = str(dig(entry, "workspace"))
             # A copy names its workspaces by their paths on its author's machine.
-            is_copied = path != own and f"/{folder.rstrip('/')}".endswith(f"/{workspace.rpartition('/')[2]}")
+            is_copied = path != own and f"/{folder.rstrip('/')}".endswith(f"/{name_of(workspace)}")
             if is_copied or loader.snapshot.names.join("", folder) == workspace:
                 layers.append(entry)
     moved = {cap: loader.cap(cap, *(dig(layer, key) for layer in layers)) for cap, key in _SETTINGS.items()}

@@ -123,6 +123,12 @@ def join_truncated(names: Iterable[object], most: int = 4) -> str:
     return ", ".join(listed[:most]) + more
 
 
+def first_few(lines: Sequence[str], most: int) -> list[str]:
+    """The first lines, and one that counts the rest."""
+    more = [f"and {len(lines) - most:,} more"] if len(lines) > most else []
+    return [*lines[:most], *more]
+
+
 def format_span(span: Span) -> str:
     return f"line {span[0]}" if span[0] == span[1] else f"lines {span[0]}-{span[1]}"
 

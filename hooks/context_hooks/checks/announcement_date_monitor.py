@@ -19,8 +19,8 @@ _MOST_NAMED = 3
 
 def find(project: Project) -> Iterator[Finding]:
     scan = scan_trackers(project)
-    yield from _missing_trackers(project, scan.tracker_files)
     if not project.paths:
+        yield from _missing_trackers(project, scan.tracker_files)
         yield from _missing_fields(project)
     yield from (_verdict(project, item) for item in scan.items if item.verdict != Verdict.WAITING)
     for path, file in scan.files.items():
@@ -57,13 +57,10 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
         line = ", ".join(
             f"{counts[verdict]} {verdict.upper()}" for verdict in (Verdict.DUE, Verdict.BLIND, Verdict.SOON)
         )
-        line += (
-            f"; read {pluralize(trackers, 'tracker')},"
-            f" {pluralize(sum(file.rows for file in files.values()), 'row')}"
-        )
+        rows = sum(file.rows for file in files.values())
         unclear = sum(not item.submission.is_understood for item in items)
         unclear += sum(len(file.unread) for file in files.values())
-        line += f", {unclear} not understood"
+        line += f"; read {pluralize(trackers, 'tracker')}, {pluralize(rows, 'row')}, {unclear} not understood"
     if skipped:
         line += f"; {pluralize(len(skipped), 'file')} skipped"
         notes.append(f"skipped {join_truncated(f'{path} ({cause})' for path, cause in skipped.items())}")
@@ -71,7 +68,7 @@ def summarize(project: Project, findings: Sequence[Finding]) -> Summary:
 
 
 def _missing_trackers(project: Project, trackers: Sequence[str]) -> Iterator[Finding]:
-    terms = () if project.paths else project.config.announcements.terms
+    terms = project.config.announcements.terms
     yield from missing_files(project, terms)
     for term in terms:
         files = project.selector.matching([term])

@@ -41,8 +41,10 @@ class Check(NamedTuple):
 
 def missing_files(project: Project, terms: Iterable[Term]) -> Iterator[Finding]:
     """One finding for each configured name or glob that matches no file."""
+    if project.paths:
+        return
     snapshot = project.snapshot
-    for term in () if project.paths else terms:
+    for term in terms:
         out_of_sight = is_outside(snapshot.names.join("", term.text)) and not snapshot.local
         if not out_of_sight and not snapshot.glob(term.text):
             advice = "correct the name here, or add the file to git"

@@ -71,7 +71,8 @@ def _over(project: Project, caps: list[FileLimit]) -> Iterator[Finding]:
         over = [gauge for gauge in cut.gauges if gauge.over]
         measure = " and ".join(gauge.against() for gauge in over)
         if cap.declared and over:
-            advice, details = next_steps.plan_command(project, [path]), (cut.rule,) if cut.rule else ()
+            advice = next_steps.plan_command(project, [path])
+            details = (cut.rule,) if cut.rule else ()
             finding = Finding("over-limit", path, 1, f"{measure}, {_name_of(cap)}", advice, details)
         elif not cap.declared and cut.loses_text:
             finding = _truncated(project, cap, f" ({measure})" if measure else "")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from context_hooks.base.findings import Finding
 from context_hooks.base.rules import Severity
-from context_hooks.base.text import Span, clip, pluralize
+from context_hooks.base.text import Span, clip, first_few, pluralize
 from context_hooks.clauses.evidence import EvidenceReader
 from context_hooks.clauses.split import Clause, clauses, has_words, leading_day
 from context_hooks.dates.grammar import Grammar
@@ -46,7 +46,8 @@ def _dated(project: Project, path: str, cases: Sequence[Case], fresh: Sequence[i
     index = rule_reader(project).index(path)
     earlier = set(range(len(index.clauses))).difference(fresh)
     for number in fresh:
-        case, near = cases[number], [clause for _, clause in index.nearest(number, earlier, _MOST_NEAR)]
+        case = cases[number]
+        near = [clause for _, clause in index.nearest(number, earlier, _MOST_NEAR)]
         advice = f"state it as a principle, ending in (lineage: {case.day})"
         if near:
             advice = (
@@ -130,9 +131,7 @@ def added_dated_clauses(project: Project, change: Change, path: str) -> Iterator
     ]
     if not added:
         return
-    details = [f"{clause.span[0]}: {clip(clause.opening, 90)}" for clause in added[:_MOST_LISTED]]
-    if len(added) > _MOST_LISTED:
-        details.append(f"and {len(added) - _MOST_LISTED:,} more")
+    details = [f"{clause.span[0]}: {clip(clause.opening, 90)}" for clause in added]
     yield Finding(
         "case-list",
         path,
@@ -140,7 +139,7 @@ def added_dated_clauses(project: Project, change: Change, path: str) -> Iterator
         f"this change adds {pluralize(len(added), 'clause')} with a date at the head;"
         " this file holds principles only",
         f"put the date at the end of a principle, as (lineage: {added[0].day}), or move the clause to a log",
-        tuple(details),
+        tuple(first_few(details, _MOST_LISTED)),
         tuple(clause.span for clause in added),
         is_urgent=True,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from context_hooks.base.findings import Figure, Finding
 from context_hooks.base.rules import Severity
 from context_hooks.base.sizes import format_size
-from context_hooks.base.text import clip, fold_case, format_span, join_truncated, pluralize
+from context_hooks.base.text import clip, first_few, fold_case, format_span, join_truncated, pluralize
 from context_hooks.checks.check import Check, Summary, missing_files
 from context_hooks.project import guarded_files
 from context_hooks.project.context import Project
@@ -70,9 +70,7 @@ def _case_list(project: Project, path: str) -> Iterator[Finding]:
     spans = tuple(case.span for case in cases)
     size = format_size(sum(map(reader.document(path).size, spans)))
     verb = "each record" if len(cases) > 1 else "records"
-    details = [f"{case.span[0]}: {clip(case.text, 90)}" for case in cases[:_MOST_LISTED]]
-    if len(cases) > _MOST_LISTED:
-        details.append(f"and {len(cases) - _MOST_LISTED:,} more")
+    details = first_few([f"{case.span[0]}: {clip(case.text, 90)}" for case in cases], _MOST_LISTED)
     if principles_only:
         details += _principles_to_join(project, path, cases)
     details += _folded_forms(groups)
@@ -123,15 +121,10 @@ def _principles_to_join(project: Project, path: str, cases: Sequence[Case]) -> I
 def _folded_forms(groups: Sequence[CaseGroup]) -> Iterator[str]:
     for cases, shared, are_alike in groups[:_MOST_GROUPS]:
         lines = join_truncated((case.span[0] for case in cases), 10)
-        yield f"lines {lines} " + (
-            f"look alike ({', '.join(shared[:4])}); fold them into:"
-            if are_alike
-            else "share a heading; fold them into:"
-        )
-        yield (
-            f"  - <the principle, stated once> (lineage:"
-            f" {join_truncated(sorted({case.day for case in cases}), 10)})"
-        )
+        days = join_truncated(sorted({case.day for case in cases}), 10)
+        likeness = f"look alike ({', '.join(shared[:4])})" if are_alike else "share a heading"
+        yield f"lines {lines} {likeness}; fold them into:"
+        yield f"  - <the principle, stated once> (lineage: {days})"
 
 
 CHECK = Check(

@@ -96,7 +96,8 @@ def _print_for_machines(
     elif style == "json":
         from context_hooks.output import json_format
 
-        git, change = project.snapshot.git, project.change if results[0].before else None
+        git = project.snapshot.git
+        change = project.change if results[0].before else None
         base = git.id_of(change.base) if git and change else None
         console.print_json(json_format.results(results, problems, base))
     else:

@@ -62,11 +62,8 @@ def run_or_repeat(check: Callable[[Recorder], object]) -> None:
     console.prepare()
     recorder = Recorder(keeps_lookups=True)
     git = position = None
-    if (
-        sys.stdout
-        and sys.stderr
-        and not any(re.match("--(base|rev|help|version)", word) for word in sys.argv)
-    ):
+    is_repeatable = not any(re.match("--(base|rev|help|version)", word) for word in sys.argv)
+    if is_repeatable and sys.stdout and sys.stderr:
         with suppress(InputError, OSError):
             git = Git.find(recorder.working_folder, Recorder())
             position = git and git.head_and_staged()
@@ -119,9 +116,9 @@ def _merged(recorder: Recorder) -> dict[str, list[Any]]:
 
 def _still_holds(git: Git, last: Run, head: str, staged: list[Difference]) -> bool:
     looked = Lookups()
-    looked.asked, looked.absent, looked.read = (
-        set(last.lookups[name]) for name in ("asked", "absent", "read")
-    )
+    looked.asked = set(last.lookups["asked"])
+    looked.absent = set(last.lookups["absent"])
+    looked.read = set(last.lookups["read"])
     looked.searched = {(folder, tuple(endings)) for folder, endings in last.lookups["searched"]}
     try:
         return (

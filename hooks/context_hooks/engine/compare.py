@@ -86,10 +86,8 @@ def marked_new(findings: Iterable[Finding], earlier: Sequence[Finding]) -> Itera
     by_identity: dict[str, list[Finding]] = defaultdict(list)
     for old in earlier:
         by_identity[old.identity].append(old)
-    errors, everything = (
-        ceilings_of(old for old in earlier if old.severity == Severity.ERROR),
-        ceilings_of(earlier),
-    )
+    errors = ceilings_of(old for old in earlier if old.severity == Severity.ERROR)
+    everything = ceilings_of(earlier)
     for finding in findings:
         if finding.figures:
             is_old = is_within(errors if finding.severity == Severity.ERROR else everything, finding)

@@ -64,10 +64,8 @@ def _compared(check: Check, project: Project, result: Result) -> Result:
         with suppress(InputError):  # What could not be checked then is new now.
             found, _ = _unwaived(check, base)
             renames = renames_in(project.snapshot, change) if found else {}
-            old, summary = (
-                [identified(base, finding, renames) for finding in found],
-                check.summarize(base, found),
-            )
+            summary = check.summarize(base, found)
+            old = [identified(base, finding, renames) for finding in found]
     findings = [with_cause(project, finding) for finding in marked_new(result.findings, old)]
     is_touched = not change or not change.paths.isdisjoint([*result.summary.files, *summary.files])
     return result._replace(findings=findings, before=summary, is_touched=is_touched)

@@ -114,7 +114,8 @@ class Document:
                 ended = unclosed.pop()
                 sections[ended] = sections[ended]._replace(last=block.first - 1)
             above = tuple(sections[index].title for index in unclosed)
-            title, parent = self._title(block), unclosed[-1] if unclosed else 0
+            title = self._title(block)
+            parent = unclosed[-1] if unclosed else 0
             unclosed.append(len(sections))
             sections.append(Section(title, block.level, block.first, len(self.lines), [], above, parent))
         return sections

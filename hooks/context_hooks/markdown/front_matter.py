@@ -29,7 +29,7 @@ def length(lines: list[str]) -> int:
 def _simple(lines: list[str]) -> dict[str, Node] | None:
     """Reads maps and lists of one-line values without the slow YAML parser. Returns None for all else."""
     fields: dict[str, Node] = {}
-    unclosed: list[tuple[int, Any]] = [(0, fields)]  # The maps and lists, each with its indentation.
+    unclosed: list[tuple[float, Any]] = [(0, fields)]  # The maps and lists, each with its indentation.
     open_key = None  # The last key, if it has no value on its own line.
     for number, line in enumerate(lines, 1):
         if not line:
@@ -38,8 +38,9 @@ def _simple(lines: list[str]) -> dict[str, Node] | None:
         node = _value(found[3] or "", number) if found else None
         if not found or not node or len(unclosed) == MAX_NESTING:
             return None
-        # A list may stand at the indentation of its key, and so counts as a little deeper.
-        key, depth = found[2], 2 * len(found[1]) + (0 if found[2] else 1)
+        key, depth = found[2], float(len(found[1]))
+        if not key:
+            depth += 0.5  # A list may stand at the indentation of the key that it is under.
         if open_key and depth > unclosed[-1][0]:
             parent = unclosed[-1][1]
             parent[open_key] = parent[open_key]._replace(value={} if key else [])

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _MOST_WARNINGS = 5
 _MOST_ROWS = 12
 _MOST_LINES = 30
-_SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap")
+_BOOT_SIZE_RULES = ("over-budget", "near-budget", "file-soft-cap")
 
 
 def results(found: Sequence[Result], gate: Gate) -> list[str]:
@@ -32,7 +32,7 @@ def results(found: Sequence[Result], gate: Gate) -> list[str]:
     for result in found:
         summary = _summary_line(result, result.summary.line + result.summary.reminder, gate)
         body = [*findings(result), *(f"note: {note}" for note in dict.fromkeys(result.summary.notes))]
-        if result.summary.boot and any(finding.rule in _SIZE_RULES for finding in result.findings):
+        if result.summary.boot and any(finding.rule in _BOOT_SIZE_RULES for finding in result.findings):
             block = [summary, "", *columns(list(_sizes(result.summary.boot)), "<>><"), "", *body]
         else:
             block = [*body, summary]

@@ -167,9 +167,8 @@ class Project:
         files, settings = self.change.before, self.config
         if settings.path in self.change.paths:
             with suppress(InputError):  # The commit that mends a broken config must be able to pass.
-                settings = read_config(files.read(settings.path), self.cache)._replace(
-                    **self.request.overrides
-                )
+                earlier = read_config(files.read(settings.path), self.cache)
+                settings = earlier._replace(**self.request.overrides)
         return self.at(files, config=settings)
 
     # What is slow to load, and so loaded on first use

@@ -17,7 +17,7 @@ from context_hooks.markdown.document import Document
 from context_hooks.markdown.tables import tables
 from context_hooks.project.context import Project
 from context_hooks.project.tracker_scan import items_if_watched, scan_trackers, tracker_words, watched_fields
-from context_hooks.snapshot.paths import MARKDOWN, child, is_dependency, is_glob, parent
+from context_hooks.snapshot.paths import MARKDOWN, child, is_dependency, is_glob, name_of, parent
 from context_hooks.trackers.records import DATE_ROLES, SENT_ROLES, SHEETS, Role, field_key
 from context_hooks.trackers.tables import spaced
 from context_hooks.trackers.watched import sheet
@@ -188,4 +188,4 @@ def _siblings(path: str) -> str:
 
 def _cousins(path: str) -> str:
     above = parent(parent(path))
-    return "" if not above or is_glob(path) else child(above, f"*/{path.rpartition('/')[2]}")
+    return "" if not above or is_glob(path) else child(above, f"*/{name_of(path)}")

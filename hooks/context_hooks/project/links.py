@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from context_hooks.markdown.document import Document
 from context_hooks.markdown.inline import local_part
-from context_hooks.snapshot.paths import MARKDOWN, is_outside, parent
+from context_hooks.snapshot.paths import MARKDOWN, is_outside, name_of, parent
 from context_hooks.snapshot.view import Snapshot
 
 
@@ -44,7 +44,7 @@ def linked_anchors(snapshot: Snapshot, path: str) -> set[str]:
     others = snapshot.ending(*MARKDOWN)
     if is_outside(path):
         others += snapshot.walk(parent(path), ".md")
-    needle = f"{path.rpartition('/')[2]}#"
+    needle = f"{name_of(path)}#"
     anchors = set()
     for source in snapshot.read_all(snapshot.real_files(others)):
         if needle not in unquote(source.text):

@@ -20,9 +20,8 @@ def quote(word: str) -> str:
     if printable(word) == word:
         return shlex.quote(word)
     plain = b"-./_ abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-    return (
-        "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
-    )
+    escaped = "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in os.fsencode(word))
+    return f"$'{escaped}'"
 
 
 def quote_program(path: str) -> str:

@@ -151,15 +151,11 @@ def _scan(project: Project, source: Source, only_marks: bool) -> FileScan | None
 
 def _judge(project: Project, scans: Mapping[str, FileScan]) -> Iterator[Item]:
     config, today = project.config, project.today
-    rows = [
-        (
-            path,
-            row._replace(max_wait=row.max_wait or config.max_wait),
-            timing_of(row, project.grammar, today, "today"),
-        )
-        for path, scan in scans.items()
-        for row in scan.waiting
-    ]
+    rows = []
+    for path, scan in scans.items():
+        for row in scan.waiting:
+            row = row._replace(max_wait=row.max_wait or config.max_wait)
+            rows.append((path, row, timing_of(row, project.grammar, today, "today")))
     lines = cache(lambda path: split_lines(project.snapshot.text(path)))
     keys = {
         (path, row.line): _row_key(lines(path)[row.line - 1], row)

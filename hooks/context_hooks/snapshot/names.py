@@ -51,6 +51,7 @@ class PathResolver:
     def above(self) -> list[str]:
         """The folders above the root, outermost first."""
         folders, folder = [], self.root
-        while folder != (folder := os.path.dirname(folder)):
+        while folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
             folders.append(self.name(folder))
         return folders[::-1]

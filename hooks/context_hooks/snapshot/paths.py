@@ -15,9 +15,8 @@ MARKDOWN = (".md", ".MD", ".markdown", ".mdx", ".mdc")
 
 
 def is_outside(path: str) -> bool:
-    return (
-        path in ("..", "~") or path.startswith(("../", "~/")) or (path[1:3] == ":/" and os.path.isabs(path))
-    )
+    is_on_other_drive = path[1:3] == ":/" and os.path.isabs(path)
+    return path in ("..", "~") or path.startswith(("../", "~/")) or is_on_other_drive
 
 
 def relative_or_absolute(path: str, start: str) -> str:

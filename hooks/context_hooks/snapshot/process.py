@@ -54,8 +54,9 @@ def locate(start: str) -> tuple[str, str, bool] | None:
 def _lies_in_repository(folder: str) -> bool:
     """Whether git should have found a repository, which is then unusable and not just absent."""
     while not os.path.isfile(os.path.join(folder, ".git", "HEAD")):
-        if folder == (folder := os.path.dirname(folder)):
+        if folder == os.path.dirname(folder):
             return "GIT_DIR" in os.environ
+        folder = os.path.dirname(folder)
     return True
 
 

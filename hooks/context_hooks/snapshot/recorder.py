@@ -179,14 +179,10 @@ def _arguments_of_git() -> list[bytes]:
     process = os.getppid()
     with suppress(OSError):
         while process > 1:
-            with (
-                open(f"/proc/{process}/cmdline", "rb") as line,
-                open(f"/proc/{process}/stat", "rb") as status,
-            ):
-                arguments, process = (
-                    line.read().split(b"\0"),
-                    int(status.read().rpartition(b")")[2].split()[1]),
-                )
+            with open(f"/proc/{process}/cmdline", "rb") as line:
+                arguments = line.read().split(b"\0")
+            with open(f"/proc/{process}/stat", "rb") as status:
+                process = int(status.read().rpartition(b")")[2].split()[1])
             if os.path.basename(arguments[0]) == b"git":
                 return arguments
     return []

@@ -106,7 +106,8 @@ def named(snapshot: Snapshot, paths: list[str]) -> list[str]:
 
 def change_of(snapshot: Snapshot, against: str | None) -> Change | None:
     """What the snapshot changes. None before the first commit, and outside a repository."""
-    git, commit = snapshot.git, snapshot.commit.id if snapshot.commit else None
+    git = snapshot.git
+    commit = snapshot.commit.id if snapshot.commit else None
     if git is None:
         if against is not None:
             raise InputError(f"--base {against}: this folder is not in a git repository")

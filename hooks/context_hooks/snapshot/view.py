@@ -174,7 +174,8 @@ class Snapshot:
                 path = self.names.name(self.recorder.real(self.names.absolute(path)))
             if is_outside(path):
                 return path if self.kind(path) in (FileKind.FILE, FileKind.FOLDER) else None
-            here, rest = "", path.split("/") if path else []
+            here = ""
+            rest = path.split("/") if path else []
             while rest:
                 here = self._as_spelled(child(here, rest.pop(0)))
                 kind = self.kind(here)
@@ -212,7 +213,9 @@ class Snapshot:
 
     def is_ignored(self, path: str) -> bool:
         """Whether a `.gitignore` of this version keeps a file or folder of this name out of git."""
-        for folder in [] if is_outside(path) else down_to(parent(path)):
+        if is_outside(path):
+            return False
+        for folder in down_to(parent(path)):
             text, name = self.text(child(folder, ".gitignore")), path.removeprefix(child(folder, ""))
             if text and any(map(paths.gitignore_matcher(text), (name, f"{name}/"))):
                 return True
@@ -264,7 +267,7 @@ class Snapshot:
             return [pattern]
         if self.resolve(pattern) is not None or not paths.is_glob(pattern):
             return self.walk(pattern, *MARKDOWN)
-        ending = re.split(r"[*?\]}]", pattern)[-1].rpartition("/")[2]
+        ending = name_of(re.split(r"[*?\]}]", pattern)[-1])
         found = self.walk(paths.fixed_folder(pattern), ending if ending.isascii() else "")
         return list(filter(paths.matcher(pattern), found))
 

@@ -54,8 +54,10 @@ def _read_tracker(mark: Mark) -> Declaration:
     if rest := re.sub(_OPTION, "", mark.rest):
         raise ValueError(f'{rest!r} is not an option written as date=Label or date="Two words"')
     options = {key.lower(): "".join(values) for key, *values in re.findall(_OPTION, mark.rest)}
-    for key in options.keys() - {*COLUMN_ROLES, "max_wait"}:
-        raise ValueError(f"{key!r} is no option; {nearest(key, [*COLUMN_ROLES, 'max_wait'])}")
+    known = [*COLUMN_ROLES, "max_wait"]
+    for key in options:
+        if key not in known:
+            raise ValueError(f"{key!r} is no option; {nearest(key, known)}")
     max_wait = options.pop("max_wait", None)
     if max_wait is not None and not re.fullmatch(r"[1-9][0-9]{0,4}", max_wait):
         raise ValueError("max_wait needs a number of days")

@@ -71,11 +71,8 @@ class GroupFacts:
         if not self.date_columns:
             texts += self.group.labels
         roles = [column.role for column in self.group.columns]
-        if (
-            self.group.form == Form.TABLE
-            and roles[:1] == [Role.STATUS]
-            and set(roles[1:]) <= {Role.UNKNOWN, Role.NOTE}
-        ):
+        lists_statuses = roles[:1] == [Role.STATUS] and set(roles[1:]) <= {Role.UNKNOWN, Role.NOTE}
+        if self.group.form == Form.TABLE and lists_statuses:
             return self.group.labels[0]
         return "" if self.has_both_days else self.words.topic("legends", *texts)
 

@@ -52,8 +52,7 @@ class _Item(NamedTuple):
 
 def read_line(number: int, source: str, words: TrackerWords) -> Line | None:
     """A line's parts, or None if it says nothing or is struck out."""
-    found = re.match(_ITEM, source[:_LONGEST_LINE])
-    indent, marker, box, rest = found.groups("") if found else ("", "", "", "")
+    indent, marker, box, rest = re.findall(_ITEM, source[:_LONGEST_LINE])[0]
     if not re.search(r"\w", rest) or ("~~" in rest and inline.is_struck(name_in(rest))):
         return None
     pairs = re.findall(_DATAVIEW, rest) if "::" in rest else []
@@ -65,12 +64,15 @@ def read_line(number: int, source: str, words: TrackerWords) -> Line | None:
     has_colon = ":" in text or "：" in text
     if has_colon and box != " " and "`" not in re.split("[:：]", rest)[0] and _opens_with_label(text, words):
         labelled = (re.match(_LABELLED, part) for part in re.split(r"\s[|·]\s", text))
-        pairs, text = [*pairs, *(pair.groups() for pair in labelled if pair)], ""
+        pairs += [pair.groups() for pair in labelled if pair]
+        text = ""
     fields = [
         Field(words.column(inline.plain(label).replace("_", " ")), inline.plain(value), number)
         for label, value in pairs
     ]
-    marker, text = re.sub(r"\d+", "1", marker.strip()), text if re.search(r"\w", text) else ""
+    if not re.search(r"\w", text):
+        text = ""
+    marker = re.sub(r"\d+", "1", marker.strip())
     is_title = rest.startswith(("**", "__")) and not re.match(_BOLD_LABEL, rest)
     return Line(number, len(indent.expandtabs(4)), marker, box.lower(), is_title, fields, text)
 

@@ -147,11 +147,8 @@ class Statuses:
         """Whether a note says how it ended, as "Rejected 11/3" does and "rejected last year" does not."""
         for part in _parts(text):
             kinds = self._kinds(part)
-            if (
-                Status.DECIDED in kinds
-                and "earlier" not in kinds
-                and (not is_cjk(part) or self.is_alone(part))
-            ):
+            has_result = Status.DECIDED in kinds and "earlier" not in kinds
+            if has_result and (not is_cjk(part) or self.is_alone(part)):
                 if self.opens(part) and self.state(part, True) == Status.DECIDED:
                     return True
             elif kinds == ["prize"] and not any(hit.text.isdigit() for hit in self._hits(part)):
@@ -160,7 +157,9 @@ class Statuses:
 
     def notes_placing(self, text: str) -> bool:
         """Whether some part of it is no more than "4th" or "第4名"."""
-        for part in _parts(text) if re.search(r"\d", text) else ():
+        if not re.search(r"\d", text):
+            return False
+        for part in _parts(text):
             hits = [hit for hit in self._hits(part) if hit.text[0].isalnum() and hit.kind != "lead"]
             if len(hits) == 2 and hits[0].text.isdigit() and hits[1].kind == "rank":
                 return True

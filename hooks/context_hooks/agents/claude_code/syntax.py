@@ -106,8 +106,10 @@ def imports(text: str) -> list[Import]:
 
 def _html_lines(body: str) -> Iterator[parser.Run]:
     """The lines of HTML blocks, without comments and preformatted text."""
+    if not re.search(r"(?m)^ {0,3}<[^!]", body):
+        return
     lines = body.split("\n")
-    for block in parser.blocks(body) if re.search(r"(?m)^ {0,3}<[^!]", body) else []:
+    for block in parser.blocks(body):
         if block.kind == "html" and not re.match(r"\s*<(?:!|pre\b)", lines[block.first - 1]):
             for number in range(block.first, block.last + 1):
                 if "<!--" not in lines[number - 1]:

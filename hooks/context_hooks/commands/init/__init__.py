@@ -95,12 +95,8 @@ def _client_hooks(project: Project, client: agent_settings.Client) -> tuple[Edit
     """The edit for one client, and what its user must know. A shared file gets only the bare name."""
     snapshot, program = project.snapshot, project.shell.program
     shared, path = write.begin(snapshot, client.settings), client.personal_settings
-    if (
-        path
-        and snapshot.git
-        and path not in snapshot.git.index
-        and not agent_settings.has_hooks(shared.after)
-    ):
+    has_personal_file = path and snapshot.git and path not in snapshot.git.index
+    if has_personal_file and not agent_settings.has_hooks(shared.after):
         personal = write.begin(snapshot, path)
         if program != _BARE:
             advice = f"{path} names this machine's copy of {_BARE}, so keep it out of git."
@@ -127,10 +123,8 @@ def _next_steps(project: Project, report: Report) -> Iterator[str]:
         yield f"To report errors and never block, set `block: never` in {project.config.path}."
     likely = [offer for offer in date_fields.offers(project) if offer.score > 0]
     if offered := list(date_fields.described(project, likely, 3)):
-        yield from (
-            "These date fields could be watched, so that none of their dates passes unseen:",
-            *offered,
-        )
+        yield "These date fields could be watched, so that none of their dates passes unseen:"
+        yield from offered
     if any(finding.rule == "blind" for finding in report.findings):
         yield f"Some results are awaited and cannot come due. To list them: {project.shell.command('track')}"
 

@@ -113,7 +113,7 @@ def _opening(path: str, held: Document, block: list[str], summary: str, source: 
     first = added.section_at(next((number for number, line in enumerate(added.prose, 1) if line.strip()), 1))
     if 0 < first.level <= level:
         return []
-    return [f"{'#' * level} From {source.rpartition('/')[2]}", ""]
+    return [f"{'#' * level} From {name_of(source)}", ""]
 
 
 def is_skill(path: str) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from context_hooks.base.text import Span, clip, format_span, line_numbers
+from context_hooks.base.text import Span, clip, first_few, format_span, line_numbers
 from context_hooks.clauses.entries import Entry, Outline
 from context_hooks.clauses.split import parts_of
 from context_hooks.cli import editing, options
@@ -63,10 +63,8 @@ def _ranking(project: Project, groups: Sequence[FoldGroup]) -> Iterator[str]:
         return
     for rank, group in enumerate(groups[:_MOST_RANKED], 1):
         yield f"{rank}. {group.heading}"
-        for span, text in zip(group.spans[:_MOST_CLAUSES], group.texts, strict=False):
-            yield f"   {span[0]}: {clip(text, 100)}"
-        if len(group.spans) > _MOST_CLAUSES:
-            yield f"   and {len(group.spans) - _MOST_CLAUSES:,} more"
+        lines = [f"{span[0]}: {clip(text, 100)}" for span, text in zip(group.spans, group.texts, strict=True)]
+        yield from (f"   {line}" for line in first_few(lines, _MOST_CLAUSES))
         yield ""
     brief = project.shell.command("fold", *map(project.shell.path, project.paths), "--brief")
     yield f"These are guesses, best first. To hand the rewrite to an agent: {brief}"

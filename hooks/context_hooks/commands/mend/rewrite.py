@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from context_hooks.agents import PROFILES
 from context_hooks.base.errors import InputError
+from context_hooks.base.text import first_few
 from context_hooks.clauses.entries import Outline
 from context_hooks.commands.mend import destination, references
 from context_hooks.commands.mend.remainder import Remainder, Transfer, summary_of
@@ -73,9 +74,8 @@ def is_private(project: Project, path: str) -> bool:
 def _refuse(faults: Sequence[Fault]) -> None:
     if faults:
         lines = [str(fault) for fault in sorted(dict.fromkeys(faults), key=lambda fault: fault.step)]
-        if len(lines) > _MOST_FAULTS:
-            lines[_MOST_FAULTS:] = [f"and {len(lines) - _MOST_FAULTS:,} more"]
-        raise InputError(*lines[:-1], f"{lines[-1]}; nothing was changed")
+        *others, last = first_few(lines, _MOST_FAULTS)
+        raise InputError(*others, f"{last}; nothing was changed")
 
 
 def _transfer(

@@ -9,7 +9,7 @@ from contextlib import suppress
 from context_hooks.agents.loader import dig
 from context_hooks.base import yaml_nodes
 from context_hooks.base.errors import InputError
-from context_hooks.base.text import BOM, bom_of, clip, split_lines
+from context_hooks.base.text import BOM, bom_of, clip, first_few, split_lines
 from context_hooks.base.yaml_nodes import YamlError
 from context_hooks.edits.lines import newline
 from context_hooks.edits.write import Edit
@@ -19,15 +19,16 @@ _MOST_SHOWN = 12
 
 
 def verdicts(items: Sequence[Item]) -> Iterator[str]:
-    for item in items[:_MOST_SHOWN]:
-        name, when = clip(item.submission.name, 60), item.period.latest or item.cause
-        yield f"{item.path}:{item.submission.line}: {item.verdict.upper()}: {name}: {when}"
-    if len(items) > _MOST_SHOWN:
-        yield f"and {len(items) - _MOST_SHOWN:,} more"
+    yield from first_few(list(map(_verdict_line, items)), _MOST_SHOWN)
     counts = Counter(item.verdict for item in items)
     yield "That makes " + ", ".join(f"{counts[verdict]} {verdict.upper()}" for verdict in Verdict) + "."
     if counts[Verdict.DUE]:
         yield "Each DUE item blocks commits until it is done, or its date is cleared, moved or struck out."
+
+
+def _verdict_line(item: Item) -> str:
+    name, when = clip(item.submission.name, 60), item.period.latest or item.cause
+    return f"{item.path}:{item.submission.line}: {item.verdict.upper()}: {name}: {when}"
 
 
 def with_watch(config: Edit, files: str, field: str) -> Edit:
@@ -55,16 +56,15 @@ def _inserted(text: str, entry: str) -> str:
     if section is None:
         return "".join(lines) + end.join(["announcements:", "  watch:", f"    - {entry}", ""])
     keys = section.value or {}
-    at = keys["watch"].line if "watch" in keys else section.line
-    pattern, addition = (
-        (r"watch['\"]? *: *\[", f"{entry}, ") if "watch" in keys else (r": *\{", f" watch: [{entry}], ")
-    )
+    if "watch" in keys:
+        at, pattern, addition = keys["watch"].line, r"watch['\"]? *: *\[", f"{entry}, "
+    else:
+        at, pattern, addition = section.line, r": *\{", f" watch: [{entry}], "
     if opening := re.search(pattern, lines[at - 1].partition(" #")[0]):  # It is written on one line.
         lines[at - 1] = lines[at - 1][: opening.end()] + addition + lines[at - 1][opening.end() :]
         return "".join(lines)
     below = next((line for line in lines[at:] if line.strip() and not line.lstrip().startswith("#")), "")
     indent = below[: len(below) - len(below.lstrip(" "))] or "  "
-    lines[at:at] = (
-        [f"{indent}- {entry}{end}"] if "watch" in keys else [f"{indent}watch:{end}{indent}  - {entry}{end}"]
-    )
+    added = [f"- {entry}"] if "watch" in keys else ["watch:", f"  - {entry}"]
+    lines[at:at] = [f"{indent}{line}{end}" for line in added]
     return "".join(lines)
