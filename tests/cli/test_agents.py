@@ -220,3 +220,24 @@ def test_loops_and_broken_settings_end_in_a_result(repo, mode):
     assert done.returncode == 0
     assert ".claude/settings.json: not valid settings" in done.stdout
     assert "hunter2" not in done.stdout
+
+
+@pytest.mark.parametrize("key", ["list", "entries"])
+def test_openclaw_takes_the_cap_of_the_agent_whose_workspace_it_is(repo, key):
+    caps = [("wide", 40_000), ("narrow", 10_000)]
+    agents = {name: {"workspace": f"/home/someone/{name}", "bootstrapMaxChars": cap} for name, cap in caps}
+    settings = {"agents": {key: agents if key == "entries" else list(agents.values())}}
+    files = {"SOUL.md": bulk(25_000), "IDENTITY.md": "A name.\n"}
+    repo.stage({f"{folder}/{name}": text for folder, _ in caps for name, text in files.items()})
+    repo.stage({"openclaw.json": json.dumps(settings)})
+    found = [(each["rule"], each["path"]) for each in repo.findings("memory-size")]
+    assert found == [("truncated", "narrow/SOUL.md")]
+
+
+def test_a_full_list_of_skills_is_reported_and_an_override_makes_room(repo):
+    skills = {f".claude/skills/{name}/SKILL.md": f"---\ndescription: {'word ' * 20}\n---\n" for name in "ab"}
+    repo.stage(skills | {".context-hooks.yaml": "caps: {claude-code: {listing_chars: 150}}\n"})
+    (finding,) = repo.findings("boot-budget")
+    assert (finding["rule"], finding["path"]) == ("listing-cut", ".claude/skills/b/SKILL.md")
+    repo.stage({".claude/settings.json": json.dumps({"skillOverrides": {"a": "name-only"}})})
+    assert repo.rules("boot-budget") == []

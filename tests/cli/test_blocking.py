@@ -177,3 +177,18 @@ def test_init_adds_no_hook_beside_the_one_that_runs_all_four(repo):
     repo.commit({".pre-commit-config.yaml": config})
     repo.cli("init")
     assert repo.read(".pre-commit-config.yaml") == config
+
+
+@pytest.mark.parametrize(("block", "status"), [("never", 0), ("worse", 2)])
+def test_a_slip_elsewhere_in_the_config_stops_no_backup(repo, block, status):
+    repo.commit({"CLAUDE.md": "A rule.\n"})
+    repo.config(f"block: {block}\nbudgit: 60KB\n")
+    done = repo.run("context-hooks", "check", GIT_INDEX_FILE=".git/index")
+    assert (done.returncode, "unknown key 'budgit'" in done.stderr) == (status, True)
+
+
+def test_a_commit_says_when_its_config_is_not_part_of_it(repo):
+    repo.stage({"CLAUDE.md": "A rule.\n"})
+    repo.write({".context-hooks.yaml": "block: worse\n"})
+    done = repo.run("boot-budget", GIT_INDEX_FILE=".git/index")
+    assert "used .context-hooks.yaml from disk" in done.stderr

@@ -267,3 +267,32 @@ def test_the_printed_git_add_stages_a_new_destination_and_only_a_new_one(repo):
     assert repo.run("sh", "-c", command).returncode == 0
     assert repo.git("diff", "--cached", "--name-only") == "docs/it's $HOME.md"
     assert "git add" not in repo.cli(*arguments, "Two")
+
+
+def test_a_heading_that_stands_twice_needs_its_line(repo):
+    repo.commit({"MEMORY.md": "## Notes\n\n- First.\n\n## Notes\n\n- Second.\n"})
+    move = ("move", "MEMORY.md", "--section", "Notes", "--to", "notes.md", "--write")
+    assert "lines 1, 5; choose one with --line" in repo.refusal("context-hooks", *move)
+    repo.cli(*move, "--line", "5")
+    assert repo.read("notes.md") == "## Notes\n\n- Second.\n"
+
+
+def test_a_heading_that_a_listing_cut_short_still_names_its_section(repo):
+    repo.commit({"MEMORY.md": "## Notes on the harvest\n\n- First.\n\n## Other\n\n- Second.\n"})
+    repo.cli("move", "MEMORY.md", "--section", "## Notes on th…", "--to", "notes.md", "--write")
+    assert repo.read("notes.md") == "## Notes on the harvest\n\n- First.\n"
+
+
+def test_a_big_endian_file_stays_one(repo):
+    repo.commit({"MEMORY.md": "\ufeff- [x] 끝난 일\n- 남은 일\n".encode("utf-16-be")})
+    repo.cli("prune", "MEMORY.md", "--all", "--write")
+    for name, line in (("MEMORY.md", "- 남은 일\n"), ("MEMORY_archive.md", "- [x] 끝난 일\n")):
+        text = repo.path(name).read_bytes().decode("utf-16-be")
+        assert text.startswith("\ufeff") and line in text
+
+
+def test_a_keep_mark_above_a_table_covers_every_row(repo):
+    table = "| Task |\n|---|\n| One |\n| Two |\n"
+    repo.commit({"MEMORY.md": f"- A note.\n\n<!-- context-hooks: keep -->\n\n{table}"})
+    listed = repo.data("context-hooks", "plan", "MEMORY.md")["entries"]
+    assert [entry["hint"] for entry in listed] == ["", "keep", "keep"]

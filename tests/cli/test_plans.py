@@ -469,3 +469,29 @@ def test_topic_files_that_moved_entries_link_to_are_no_orphans(repo):
     ]
     apply(repo, *steps, file="$MEMORY/MEMORY.md")
     assert [finding["path"][-5:] for finding in repo.findings("memory-size", "--local")] == ["/d.md"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"version": 2}, "has format version 2"),
+        ({"sha256": None}, "has no `sha256`"),
+        ({"steps": [{"archive": [[2, 5]]}]}, "front matter cannot be moved"),
+        ({"steps": [{"archive": [[5, 5]], "move": [[5, 5]]}]}, "exactly one of"),
+        ({"steps": [{"archive": [[5, 6]]}]}, "takes the bullet at line 5 without this"),
+    ],
+)
+def test_a_plan_that_does_not_fit_its_file_or_format_changes_nothing(repo, changes, message):
+    nested = "- Mail\n  - 2026-01-05 Sent it twice.\n  - 2026-02-07 Sent it late.\n"
+    repo.commit({"MEMORY.md": f"---\ntags: notes\n---\n\n{nested}"})
+    plan = json.loads(plan_for(repo, {"archive": [[6, 6]]})) | changes
+    given = json.dumps({key: value for key, value in plan.items() if value})
+    assert message in repo.refusal("context-hooks", "apply", "-", "--write", stdin=given)
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_an_archive_is_not_archived_again(repo):
+    repo.commit({"MEMORY_archive.md": "- [x] One.\n- [x] Two.\n"})
+    plan = plan_for(repo, {"archive": [[1, 1]]}, file="MEMORY_archive.md")
+    assert "an archive already" in repo.refusal("context-hooks", "apply", "-", "--write", stdin=plan)
+    assert "an archive already" in repo.refusal("context-hooks", "prune", "MEMORY_archive.md", "--all")

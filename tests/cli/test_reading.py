@@ -139,3 +139,23 @@ def test_a_setting_unlocks_a_file_only_from_the_next_commit_on(repo, setting):
     assert repo.run("memory-size", "--base", "HEAD~").returncode == 1
     repo.stage({"CLAUDE.md": LOCKED})
     assert repo.run("memory-size").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({".context-hooks.yml": "block: worse\n"}, "rename it to .context-hooks.yaml"),
+        ({".context-hooks.yaml": "? [a]\n: b\n"}, "a key must be plain text"),
+        ({".context-hooks.yaml": "boot: {total: 0KB}\n"}, "above zero"),
+        ({".context-hooks.yaml": "boot: {total: 120%}\n"}, "up to 100%"),
+        ({".context-hooks.yaml": "languages: fi.toml\n"}, "there is no fi.toml"),
+        ({".context-hooks.yaml": "languages: fi.toml\n", "fi.toml": "[status"}, "fi.toml: not valid TOML"),
+        (
+            {".context-hooks.yaml": "languages: fi.toml\n", "fi.toml": "[status]\nsent = 3\n"},
+            "must be phrases",
+        ),
+    ],
+)
+def test_a_config_that_cannot_be_obeyed_is_refused(repo, files, message):
+    repo.stage({"CLAUDE.md": "A rule.\n"} | files)
+    assert message in repo.refusal("announcement-date-monitor")

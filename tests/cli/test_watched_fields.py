@@ -175,3 +175,25 @@ def test_track_adds_the_column_although_one_note_has_a_date(repo):
     findings = repo.findings(MONITOR, "--worktree")
     assert [finding["rule"] for finding in findings] == ["due", "blind"]
     assert "track" not in findings[1]["help"]
+
+
+def test_track_declares_the_list_at_a_line(repo):
+    repo.commit({"notes.md": "Some text.\n\n- Alder\n- Birch\n"})
+    assert "no table or list here" in repo.refusal("context-hooks", "track", "notes.md", "--line", "1")
+    repo.cli("track", "notes.md", "--line", "4", "--write")
+    assert repo.read("notes.md") == "Some text.\n\n<!-- context-hooks: tracker -->\n- Alder\n- Birch\n"
+    assert repo.rules("announcement-date-monitor", "--worktree") == ["blind", "blind"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--field", "Due"], "exactly one FILE"),
+        (["gone/*.md", "--field", "Due"], "matches no file"),
+        (["jobs.md", "--field", "Dew"], "did you mean 'Due'"),
+    ],
+)
+def test_track_refuses_a_field_that_it_cannot_watch(repo, arguments, message):
+    repo.commit({"jobs.md": tracker("Alder | 2026-12-01", header="Job | Due")})
+    assert message in repo.refusal("context-hooks", "track", *arguments, "--write")
+    assert repo.git("status", "--porcelain") == ""
