@@ -32,7 +32,8 @@ Printed = list[tuple[bool, str]]
 class Run(NamedTuple):
     """What one run read, and what it answered. It is stored as JSON."""
 
-    head: str
+    latest: list[str]
+    """HEAD, and the few commits before it."""
     staged: list[Difference]
     lookups: dict[str, list[Any]]
     files: FileStates
@@ -66,7 +67,7 @@ def run_or_repeat(check: Callable[[Recorder], object]) -> None:
     if is_repeatable and sys.stdout and sys.stderr:
         with suppress(InputError, OSError):
             git = Git.find(recorder.working_folder, Recorder())
-            position = git and git.head_and_staged()
+            position = git and git.latest_and_staged()
     if not git or not position or recorder.may_be_amending:
         check(recorder)
         return
@@ -114,16 +115,19 @@ def _merged(recorder: Recorder) -> dict[str, list[Any]]:
     return {name: list(set().union(*(sets[name] for sets in every))) for name in vars(Lookups())}
 
 
-def _still_holds(git: Git, last: Run, head: str, staged: list[Difference]) -> bool:
+def _still_holds(git: Git, last: Run, latest: list[str], staged: list[Difference]) -> bool:
+    if set(latest).isdisjoint(last.latest):  # It takes long to find where two such branches part.
+        return False
     looked = Lookups()
     looked.asked = set(last.lookups["asked"])
     looked.absent = set(last.lookups["absent"])
     looked.read = set(last.lookups["read"])
     looked.searched = {(folder, tuple(endings)) for folder, endings in last.lookups["searched"]}
     try:
+        differences = _differences(git, last, latest, staged)
         return (
             all(os.environ.get(name) == value for name, value in last.variables.items())
-            and not any(_matters(looked, *difference) for difference in _differences(git, last, head, staged))
+            and not any(_matters(looked, *difference) for difference in differences)
             and are_unchanged(last.files)
             and all(git.ask(*arguments) == answer for arguments, answer in last.git_answers)
         )
@@ -131,14 +135,14 @@ def _still_holds(git: Git, last: Run, head: str, staged: list[Difference]) -> bo
         return False
 
 
-def _differences(git: Git, last: Run, head: str, staged: list[Difference]) -> Iterator[Difference]:
+def _differences(git: Git, last: Run, latest: list[str], staged: list[Difference]) -> Iterator[Difference]:
     """What may have happened to a path since the last run. What may have been undone is given both ways."""
     was_staged = {(path, before, after) for path, before, after in last.staged}
     yield from set(staged) - was_staged
-    committed = git.between(last.head, head) if head != last.head else []
+    committed = git.between(last.latest[0], latest[0]) if latest[0] != last.latest[0] else []
     yield from committed
     undone = was_staged.difference(staged)
-    if all(GONE not in difference for difference in committed) or git.descends(head, last.head):
+    if all(GONE not in difference for difference in committed) or last.latest[0] in latest:
         undone.difference_update(committed)
     else:
         undone.update(committed)

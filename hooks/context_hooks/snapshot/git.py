@@ -123,13 +123,14 @@ class Git:
     def id_of(self, revision: str) -> str | None:
         return (self.ask("rev-parse", "-q", "--verify", revision) or "").strip() or None
 
-    def head_and_staged(self) -> tuple[str, list[Difference]]:
-        """HEAD, and how the index differs from it. Raises InputError before the first commit."""
-        with start_git(self.root, "diff-index", "--cached", *_RAW, "HEAD", "--") as staged:
-            return self._run("rev-parse", "--verify", "HEAD").strip(), _differences(output_of(staged))
+    def latest_and_staged(self) -> tuple[list[str], list[Difference]]:
+        """The latest commits from HEAD back, and how the index differs from HEAD.
 
-    def descends(self, commit: str, ancestor: str) -> bool:
-        return self._try("merge-base", "--is-ancestor", ancestor, commit) is not None
+        Raises InputError before the first commit.
+        """
+        with start_git(self.root, "diff-index", "--cached", *_RAW, "HEAD", "--") as staged:
+            latest = self._run("rev-list", f"-{_MOST_BETWEEN + 1}", "HEAD", "--").split()
+            return latest, _differences(output_of(staged))
 
     def between(self, one: str, other: str) -> list[Difference]:
         """What was changed by each commit that only one of two commits has.
