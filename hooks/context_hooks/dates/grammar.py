@@ -60,7 +60,7 @@ class Mention(NamedTuple):
 class Grammar:
     def __init__(self, words: Groups) -> None:
         self._tokenizer = DateTokenizer(words)
-        self.mentions = lru_cache(maxsize=4096)(self._mentions)
+        self.mentions = lru_cache(maxsize=65_536)(self._mentions)
 
     def may_name_month(self, text: str) -> bool:
         return any(hit.kind.startswith("month") for hit in self._tokenizer.lexicon.phrases(text))
